@@ -1,0 +1,1 @@
+"""A referee for roleplay dice fights."""
