@@ -1,0 +1,62 @@
+"""Where faces come from: a seed, or the players' own dice."""
+
+import hmac
+import secrets
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from dicefight.core.errors import ImpossibleFaceError
+
+
+@dataclass(slots=True, frozen=True)
+class Throw:
+    """One die that has been rolled."""
+
+    seat: str
+    sides: int
+    face: int
+    counter: int | None = None  # its place among the seed's dice; None for a die rolled at the table
+
+
+@dataclass(slots=True, frozen=True)
+class Seed:
+    secret: str
+    phrases: tuple[str, ...] = ()
+
+    @classmethod
+    def new(cls) -> "Seed":
+        return cls(secrets.token_hex(32))
+
+    def face(self, counter: int, sides: int) -> int:
+        """The face of die number `counter`. Values in the uneven top of the range are rejected, so none is favoured."""
+        fair = 2**32 - 2**32 % sides
+        messages = ("\n".join([*self.phrases, str(counter), str(attempt)]) for attempt in count())
+        values = (int.from_bytes(hmac.digest(self.secret.encode(), each.encode(), "sha256")[:4]) for each in messages)
+        return next(value for value in values if value < fair) % sides + 1
+
+
+@dataclass(slots=True)
+class Dice:
+    """A fight's supply of faces. It stands outside the position, so a take-back never puts a die back."""
+
+    seed: Seed | None = None
+    counter: int = 0
+    # Faces that are reported and not yet used. A seat that is listed here rolls at the table.
+    reported: dict[str, list[int]] = field(default_factory=dict)
+
+    def at_table(self, seat: str) -> bool:
+        return self.seed is None or seat in self.reported
+
+    def draw(self, seat: str, sides: int) -> Throw | None:
+        """The seat's next die, or None if they have yet to roll it."""
+        if self.seed and seat not in self.reported:
+            self.counter += 1
+            return Throw(seat, sides, self.seed.face(self.counter, sides), self.counter)
+        if not self.reported.get(seat):
+            return None
+        if not 1 <= (face := self.reported[seat].pop(0)) <= sides:
+            raise ImpossibleFaceError(seat, sides, face, after=len(self.reported[seat]))
+        return Throw(seat, sides, face)
+
+    def copy(self) -> "Dice":
+        return replace(self, reported={seat: list(faces) for seat, faces in self.reported.items()})

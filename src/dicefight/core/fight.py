@@ -1,0 +1,91 @@
+"""The state that every rulebook's fight has. Rulebooks extend these, and snapshots are made from their fields."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import Field, SkipValidation
+
+from dicefight.core.offers import Choice, Option
+from dicefight.core.sheets import Sheet
+
+T = TypeVar("T")
+# Fixed at set-up, so left out of snapshots.
+Frozen = Annotated[T, SkipValidation, Field(exclude=True)]
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Fighter:
+    sheet: Frozen[Sheet]
+    name: str
+    side: str
+    yielded: bool = False
+    initiative: list[int] = field(default_factory=list)  # the first total, then each re-roll's
+
+    @property
+    def in_fight(self) -> bool:
+        return not self.yielded
+
+
+@dataclass(slots=True, frozen=True)
+class Result:
+    outcome: str
+    winners: tuple[str, ...] = ()
+
+
+F = TypeVar("F", bound=Fighter)
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Fight(Generic[F]):
+    fighters: list[F]
+    order: list[str] = field(default_factory=list)
+    place: str = ""  # whose place in the order has come
+    round: int = 0
+    result: Result | None = None
+    latecomers: list[dict[str, Any]] = field(default_factory=list)  # their sheets, entered or still to enter
+
+    def named(self, name: str) -> F:
+        for fighter in self.fighters:
+            if fighter.name == name:
+                return fighter
+        raise KeyError(name)
+
+    def standing(self) -> list[F]:
+        return [fighter for fighter in self.fighters if fighter.in_fight]
+
+    def opponents(self, fighter: F) -> list[F]:
+        """Those of other teams who are still in the fight, in turn order once there is one."""
+        found = [other for other in self.fighters if other.side != fighter.side and other.in_fight]
+        return self.in_order(found) if len(found) > 1 else found
+
+    def in_order(self, fighters: Iterable[F]) -> list[F]:
+        places = {name: place for place, name in enumerate(self.order)}
+        return sorted(fighters, key=lambda fighter: places.get(fighter.name, len(places)))
+
+    def team(self, side: str) -> tuple[str, ...]:
+        return tuple(fighter.name for fighter in self.fighters if fighter.side == side)
+
+    def next_place(self) -> F:
+        """Moves on to the next place in the order, whether or not its fighter is still in the fight."""
+        following = self.order.index(self.place) + 1 if self.place else 0
+        if following % len(self.order) == 0:
+            self.round += 1
+        self.place = self.order[following % len(self.order)]
+        return self.named(self.place)
+
+    def pick(self, name: str, barred: Callable[[F], str], default: F | None = None, most: int = 1) -> Choice:
+        """An argument that names fighters. All are listed, so that a wrong one is refused with its reason."""
+        options = [Option(fighter.name, barred(fighter)) for fighter in self.fighters]
+        return Choice(name, options, most=most, default=default.name if default else "", fighters=True)
+
+    def pick_opponent(self, fighter: F, barred: Callable[[F], str] = lambda _: "", most: int = 1) -> Choice:
+        """A target, which may be left out when only one opponent is still in the fight."""
+
+        def why_not(other: F) -> str:
+            if other.side == fighter.side:
+                return f"{other.name} is not an opponent."
+            return barred(other) if other.in_fight else f"{other.name} is not in the fight."
+
+        opponents = self.opponents(fighter)
+        return self.pick("target", why_not, opponents[0] if len(opponents) == 1 else None, most)

@@ -1,0 +1,40 @@
+"""Settling the order of turns, and a latecomer's place in it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from dicefight.core.events import InitiativeTied, Modifier, OrderSet, Roll
+from dicefight.core.fight import F, Fight
+from dicefight.core.table import Table, Wanted
+
+
+def roll_initiative(
+    table: Table, fight: Fight[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]] = lambda _: ()
+) -> None:
+    """Highest first. Those who tie roll again, which orders only them."""
+    rolling = fight.standing()
+    while rolling:
+        faces = table.throw_together([Wanted(fighter, "initiative") for fighter in rolling])
+        for fighter in rolling:
+            if fighter in faces:
+                roll = Roll.of(fighter.name, "initiative", faces[fighter], modifiers(fighter), rule)
+                table.tell(roll)
+                fighter.initiative.append(roll.total)
+        rolling = [fighter for fighter in rolling if fighter.in_fight]
+        alike = Counter(tuple(fighter.initiative) for fighter in rolling)
+        rolling = [fighter for fighter in rolling if alike[tuple(fighter.initiative)] > 1]
+        if rolling:
+            table.tell(InitiativeTied(tuple(fighter.name for fighter in rolling), rule))
+    ranked = sorted(fight.fighters, key=lambda fighter: fighter.initiative, reverse=True)
+    fight.order = [fighter.name for fighter in ranked if fighter.initiative]
+    table.tell(OrderSet(tuple(fight.order), rule))
+
+
+def enter_order(table: Table, fight: Fight[F], fighter: F, rule: str, modifiers: Iterable[Modifier]) -> None:
+    """One fighter rolls alone, and goes after all who rolled as much or more. Nobody else's place changes."""
+    total = table.roll(fighter, "initiative", modifiers, rule).total
+    fighter.initiative = [total]
+    # A summon has no initiative of its own, and so is never parted from its owner.
+    slower = (place for place, name in enumerate(fight.order) if (fight.named(name).initiative or [total])[0] < total)
+    fight.order.insert(next(slower, len(fight.order)), fighter.name)
+    table.tell(OrderSet(tuple(fight.order), rule))

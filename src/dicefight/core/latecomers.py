@@ -1,0 +1,57 @@
+"""The sheets in a `join` ruling: `Cy`, `Cy as paladin`, `Goblin x3 {team = "horde", con = 8}`."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from dicefight.core.errors import IllegalMoveError, SetupError, UnreadableMoveError
+from dicefight.core.fight import Fight
+from dicefight.core.setup import Setup
+from dicefight.core.words import fold, listed, quoted, tidy
+
+EXAMPLE = 'Goblin x3 {team = "horde"}'
+_HEAD = re.compile(r"(?P<name>.*?)(?: [x×](?P<copies>\d{1,3}))?(?: as (?P<model>.+))?", re.IGNORECASE)
+
+
+def copies(sheet: dict[str, Any], count: int) -> list[dict[str, Any]]:
+    """Numbered copies, which are one team unless the sheet names another."""
+    if count == 1:
+        return [sheet]
+    name = sheet.get("name", "")
+    return [{**sheet, "name": f"{name} {number}", "team": sheet.get("team") or name} for number in range(1, count + 1)]
+
+
+def write_join(sheet: dict[str, Any], count: int) -> str:
+    """The ruling's words for a sheet from a form."""
+    return f"join {f'_ x{count} ' if count > 1 else ''}{json.dumps(sheet)}".replace("|", "\\u007c")
+
+
+def read_join(setup: Setup, fight: Fight[Any], text: str) -> list[dict[str, Any]]:
+    head, brace, keys = text.partition("{")
+    parts = _HEAD.fullmatch(tidy(head)[:300])
+    assert parts  # every part of the pattern is optional
+    models = {fold(label): sheet for label, sheet in setup.rulebook.ready_made.items()}
+    if parts["model"] and fold(parts["model"]) not in models:
+        known = listed(setup.rulebook.ready_made) or "none"
+        raise UnreadableMoveError(f"No ready-made character is called {quoted(parts['model'])}. There are: {known}.")
+    sheet = {**models.get(fold(parts["model"] or ""), {}), "name": parts["name"].strip('"“”')}
+    arriving = copies(sheet | _keys(brace + keys), max(1, int(parts["copies"] or 1)))
+    present = [each.written() for each in setup.sheets_of(fight)]
+    try:
+        whole = Setup.checked(setup.rulebook, [*present, *arriving], setup.options.written())
+    except SetupError as error:
+        raise IllegalMoveError(str(error)) from None
+    return [each.written() for each in whole.sheets[len(present) :]]
+
+
+def _keys(text: str) -> dict[str, Any]:
+    """A TOML inline table, or a JSON object."""
+    try:
+        keys: dict[str, Any] = json.loads(text or "{}")
+    except (ValueError, RecursionError):
+        try:
+            keys = tomllib.loads(f"sheet = {text}")["sheet"]
+        except (ValueError, RecursionError):
+            raise UnreadableMoveError(f"The sheet cannot be read. Write it like this: join {EXAMPLE}") from None
+    return keys

@@ -1,0 +1,231 @@
+"""The driver: a fight that takes one typed move at a time, and answers with what happened."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dicefight.core import events, menu
+from dicefight.core.dice import Dice, Throw
+from dicefight.core.errors import ImpossibleFaceError, MoveError
+from dicefight.core.fight import Fight
+from dicefight.core.hints import hint
+from dicefight.core.names import REFEREE, find_speaker
+from dicefight.core.offers import Move, Section
+from dicefight.core.position import Position, Proposal
+from dicefight.core.replay import RULING, Prompt, Replay
+from dicefight.core.setup import Setup
+from dicefight.core.words import fold, listed
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Who is around the table. None of it changes what the rules do."""
+
+    rulings_by_agreement: bool = False  # there is no referee, or one who is also fighting
+    dice_in_advance: bool = False  # as in a fight file, where `roll` adds to a list
+    players: Sequence[Collection[str]] = ()  # seats that one person speaks for
+
+
+@dataclass(slots=True, frozen=True)
+class Step:
+    """What one move did. `position` is None if it left the fight as it was."""
+
+    events: Sequence[events.Event]
+    throws: Sequence[Throw] = ()
+    position: Position | None = None
+    move: Move | None = None
+
+
+@dataclass
+class Match:
+    setup: Setup
+    dice: Dice
+    terms: Terms = field(default_factory=Terms)
+    # The position that an earlier entry made, for a take-back. Without it, positions are kept in memory.
+    recall: Callable[[int], Position] | None = None
+
+    position: Position = field(init=False)
+    fight: Fight[Any] = field(init=False)  # as it stands in mid-turn
+    prompt: Prompt = field(init=False, default=Prompt())
+    _past: dict[int, Position] = field(init=False, default_factory=dict)
+    _menus: dict[str, list[Section]] = field(init=False, default_factory=dict)
+
+    def begin(self, entry: int = 0) -> Step:
+        position = Position(self.setup.snapshot(self.setup.begin()), entry=entry)
+        return self._advance(position, self.dice.copy())
+
+    def resume(self, position: Position) -> bool:
+        """Takes up a stored position. False if the rules no longer play its open turn the same: call `restart`."""
+        try:
+            replay = Replay(self.setup, position).run()
+        except Exception:  # changed rules can fail on old answers in any way at all
+            logging.getLogger(__name__).warning("An open turn no longer replays.", exc_info=True)
+            return False
+        if replay.position.told != position.told:
+            return False
+        self._stand_at(position, replay)
+        return True
+
+    def restart(self, position: Position, entry: int) -> Step:
+        """Begins the position's open turn again, with the faces that it had."""
+        held = (*(answer for answer in position.answers if isinstance(answer, Throw)), *position.held)
+        position = replace(position, answers=(), told="", held=held, proposal=None, entry=entry)
+        return self._advance(position, self.dice.copy(), before=[events.Restarted()])
+
+    def seat(self, dice: Dice, terms: Terms) -> None:
+        """Changes who is around the table, and whose dice are their own."""
+        self.dice, self.terms, self._menus = dice, terms, {}
+
+    @property
+    def seats(self) -> list[str]:
+        return [*(fighter.name for fighter in self.fight.fighters), REFEREE]
+
+    def decides(self, seat: str) -> bool:
+        return seat == REFEREE and not self.terms.rulings_by_agreement
+
+    def menu(self, seat: str) -> list[Section]:
+        if seat not in self._menus:
+            self._menus[seat] = list(menu.sections(self, seat))
+        return self._menus[seat]
+
+    @property
+    def duties(self) -> dict[str, str]:
+        """Who must answer before the fight can go on, in the fighters' order, and what is asked of each."""
+        if proposal := self.position.proposal:
+            return dict.fromkeys(proposal.asked, f"agree or refuse: {proposal.move.words}")
+        topics = self.setup.rulebook.topics
+        asked = {each.fighter.name: topics[each.topic].duty for each in self.prompt.questions if each.must}
+        asked |= {each.fighter.name: f"roll {each.count}d{each.sides} ({each.purpose})" for each in self.prompt.dice}
+        return {seat: asked[seat] for seat in self.seats if seat in asked}
+
+    @property
+    def awaiting(self) -> str:
+        by_duty: dict[str, list[str]] = {}
+        for seat, duty in self.duties.items():
+            by_duty.setdefault(duty, []).append(seat)
+        parts = [f"{listed(seats)} to {duty}" for duty, seats in by_duty.items()]
+        return f"Waiting for {', and for '.join(parts)}." if parts else ""
+
+    def read(self, line: str) -> Move:
+        """What `Name: move | emote` would mean, without playing it."""
+        return menu.read_move(self, *find_speaker(line, self.seats))
+
+    def say(self, line: str) -> Step:
+        """Plays `Name: move | emote`."""
+        return self.play(*find_speaker(line, self.seats))
+
+    def play(self, seat: str, text: str, entry: int | None = None) -> Step:
+        """Plays a move, or raises MoveError and changes nothing. `entry` is its number in the log."""
+        move = menu.read_move(self, seat, text)
+        return replace(self._play(move, self.position.entry + 1 if entry is None else entry), move=move)
+
+    def _play(self, move: Move, entry: int) -> Step:
+        said = events.Said(move.seat, "" if move.verb == "emote" else move.words, move.emote)
+        if move.topic == menu.EMOTE:
+            return Step([said])
+        if move.topic == menu.CONSENT:
+            return self._consent(move, said, entry)
+        if move.topic in (menu.REQUEST, RULING):
+            return self._request(move, said, entry)
+        dice = self.dice.copy()
+        if move.topic != menu.ROLL:
+            return self._advance(self._after(move, entry), dice, move, [said])
+        faces = tuple(map(int, move.values["face"]))
+        dice.reported.setdefault(move.seat, []).extend(faces)
+        emote = [replace(said, words="")] if move.emote else []
+        return self._advance(self._after(move, entry), dice, before=[*emote, events.Reported(move.seat, faces)])
+
+    def _after(self, move: Move, entry: int) -> Position:
+        undo = {**self.position.undo, move.seat: self.position.entry}
+        return replace(self.position, proposal=None, entry=entry, undo=undo)
+
+    def _request(self, move: Move, said: events.Said, entry: int) -> Step:
+        asked = () if self.decides(move.seat) else self._others(move)
+        if not asked:
+            return self._grant(move, [] if move.topic == RULING else [said], entry)
+        if move.topic == RULING:
+            Replay(self.setup, self.position, Dice(), move).run()  # so that nobody agrees to what will be refused
+        return self._hold(Proposal(move, asked), [said, events.Proposed(move.seat, move.words, asked)], entry)
+
+    def _others(self, request: Move) -> tuple[str, ...]:
+        """The other players in the fight, and for a take-back also those who were in it before the move."""
+        standing = {fighter.name for fighter in self.fight.standing()}
+        if request.verb == "take-back":
+            earlier = self.setup.restore(self._before_last_move(request.seat).snapshot)
+            standing |= {fighter.name for fighter in earlier.standing()}
+        standing -= self._voice(request.seat)
+        return tuple(each.name for each in self.fight.fighters if each.name in standing and not each.sheet.owner)
+
+    def _voice(self, seat: str) -> set[str]:
+        """The seats that agree when this one does."""
+        owner = "" if seat == REFEREE else self.fight.named(seat).sheet.owner
+        voice = {seat, *(other for other in self.seats if owner and fold(other) == fold(owner))}
+        return voice.union(*(seats for seats in self.terms.players if seat in seats))
+
+    def _consent(self, move: Move, said: events.Said, entry: int) -> Step:
+        assert self.position.proposal
+        request, asked = self.position.proposal.move, self.position.proposal.asked
+        if move.verb == "refuse":
+            return self._hold(None, [said], entry)
+        voice = self._voice(move.seat)
+        if not self.decides(move.seat) and (asked := tuple(seat for seat in asked if seat not in voice)):
+            return self._hold(Proposal(request, asked), [said], entry)
+        return self._grant(request, [said], entry)
+
+    def _hold(self, proposal: Proposal | None, told: list[events.Event], entry: int) -> Step:
+        self._stand_at(replace(self.position, proposal=proposal, entry=entry))
+        return Step(told, position=self.position)
+
+    def _grant(self, request: Move, told: list[events.Event], entry: int) -> Step:
+        if request.verb == "take-back":
+            earlier = self._before_last_move(request.seat)
+            told.append(events.TakenBack(request.seat, earlier.entry))
+            if self.resume(replace(earlier, proposal=None, entry=entry)):
+                return Step(told, position=self.position)
+            step = self.restart(earlier, entry)
+            return replace(step, events=[*told, *step.events])
+        if request.verb == "draw":
+            request = Move(request.seat, RULING, "end", {"draw": ("draw",)})
+        else:
+            told.append(events.Ruled(request.words, request.emote, agreed=not self.decides(request.seat)))
+        return self._advance(self._after(request, entry), self.dice.copy(), request, told)
+
+    def _before_last_move(self, seat: str) -> Position:
+        return (self.recall or self._past.__getitem__)(self.position.undo[seat])
+
+    def _advance(
+        self, position: Position, dice: Dice, move: Move | None = None, before: Sequence[events.Event] = ()
+    ) -> Step:
+        try:
+            replay = Replay(self.setup, position, dice, move).run()
+        except MoveError as error:
+            if move and not isinstance(error, ImpossibleFaceError):
+                error.args = (f"{error} {hint(move.seat, self.menu(move.seat))}",)
+            raise
+        self.dice = dice
+        self._stand_at(replay.position, replay)
+        return Step([*before, *replay.events], replay.throws, self.position)
+
+    def _stand_at(self, position: Position, replay: Replay | None = None) -> None:
+        self.position = position
+        self._menus = {}
+        if replay:
+            self.fight, self.prompt = replay.fight, replay.prompt
+        if self.recall is None:
+            self._past[position.entry] = position
+
+    def summary(self) -> dict[str, Any]:
+        """The fight in the keys of `dicefight run --json`."""
+        fight, status = self.fight, self.setup.rulebook.status
+        return {
+            "status": "finished" if fight.result else "waiting",
+            "outcome": fight.result.outcome if fight.result else None,
+            "winners": list(fight.result.winners) if fight.result else [],
+            "waiting_on": list(self.duties),
+            "order": list(fight.order),
+            "fighters": {
+                each.name: {**status(fight, each), "dice_left": len(self.dice.reported.get(each.name, ()))}
+                for each in fight.fighters
+            },
+        }

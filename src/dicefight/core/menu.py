@@ -1,0 +1,111 @@
+"""All that one seat may say now: the rulebook's offers, and the moves that every rulebook has."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from dicefight.core import grammar, limits, rulings
+from dicefight.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
+from dicefight.core.hints import hint
+from dicefight.core.names import REFEREE
+from dicefight.core.offers import Move, Number, Offer, Section
+from dicefight.core.replay import ASIDE, RULING, YIELD
+from dicefight.core.words import counted, did_you_mean, quoted
+
+if TYPE_CHECKING:
+    from dicefight.core.match import Match
+
+ROLL, EMOTE, REQUEST, CONSENT = "roll", "emote", "request", "consent"
+COMMON_VERBS = frozenset({"emote", "yield", "roll", "take-back", "draw", "agree", "refuse"})
+
+
+def sections(match: "Match", seat: str) -> Iterator[Section]:
+    fight, proposal = match.fight, match.position.proposal
+    fighter = None if seat == REFEREE else fight.named(seat)
+    if proposal:
+        yield from _consent(match, seat, proposal.move.seat, proposal.asked)
+    elif fighter and not fight.result:
+        for question in match.prompt.questions:
+            if question.fighter is fighter:
+                yield Section(question.topic, list(question.offers()), question.must)
+        yield _roll(match, seat)
+        if (asides := match.setup.rulebook.asides) and fighter.in_fight:
+            yield Section(ASIDE, list(asides.offers(fight, fighter)))
+    if not proposal:
+        requests = [Offer("take-back", (), "undo your last move", "" if seat in match.position.undo else _NO_MOVE)]
+        if fighter and fighter.in_fight and not fight.result:
+            requests.append(Offer("draw", (), "ask to end with no winner"))
+        yield Section(REQUEST, requests)
+    if fighter and fighter.in_fight and not fight.result:
+        yield Section(YIELD, [Offer("yield", (), "give up")])
+    if not fight.result and (match.decides(seat) or (match.terms.rulings_by_agreement and not proposal)):
+        yield Section(RULING, list(rulings.offers(match.setup, fight, match.prompt.mid_turn)))
+    yield Section(EMOTE, [Offer("emote", (), "roleplay with no effect on the fight")])
+
+
+_NO_MOVE = "You have made no move to take back."
+
+
+def _consent(match: "Match", seat: str, proposer: str, asked: Sequence[str]) -> Iterator[Section]:
+    if seat in asked or match.decides(seat):
+        yield Section(CONSENT, [Offer("agree"), Offer("refuse")], must=seat in asked)
+    elif seat == proposer:
+        yield Section(CONSENT, [Offer("refuse", (), "withdraw your request")])
+
+
+def _roll(match: "Match", seat: str) -> Section:
+    wanted = next((each for each in match.prompt.dice if each.fighter.name == seat), None)
+    hint = f"{wanted.count}d{wanted.sides}, {wanted.purpose}" if wanted else ""
+    if not match.dice.at_table(seat):
+        offer = Offer("roll", barred=f"{seat}'s dice are rolled by the referee, so there is nothing to report.")
+    elif match.terms.dice_in_advance:
+        faces = Number("face", 1, wanted.sides if wanted else 20, most=limits.MOVE_WORDS, loose=True)
+        offer = Offer("roll", (faces,), hint, quiet=not wanted)
+    elif wanted:
+        why = f"{seat} is to roll {counted(wanted.count, f'd{wanted.sides}')}."
+        offer = Offer("roll", (Number("face", 1, wanted.sides, most=wanted.count, why=why),), hint)
+    else:
+        offer = Offer("roll", barred=f"No dice are asked of {seat} now.")
+    return Section(ROLL, [offer], must=wanted is not None)
+
+
+def read_move(match: "Match", seat: str, text: str) -> Move:
+    """The move that `text` makes, or an error that says why not and what the seat may do."""
+    menu = match.menu(seat)
+    try:
+        return _read(match, seat, text, menu)
+    except MoveError as error:
+        raise type(error)(f"{error} {hint(seat, menu)}") from None
+
+
+def _read(match: "Match", seat: str, text: str, menu: Sequence[Section]) -> Move:
+    grammar.check_size(text)
+    words, emote = grammar.split_emote(text)
+    if not words:
+        if not emote:
+            raise UnreadableMoveError("There is no move here.")
+        words, text = "emote", f"emote {text}"
+    verbs = match.setup.rulebook.verbs | COMMON_VERBS | rulings.VERBS
+    if (verb := grammar.said_verb(words, verbs)) is None:
+        first = words.split()[0]
+        raise UnreadableMoveError(f"{quoted(first)} is not a move.{did_you_mean(first, sorted(verbs))}")
+    offered = [(offer, section) for section in menu for offer in section.offers if offer.verb == verb]
+    if not offered:
+        raise IllegalMoveError(_why_not_now(match, seat, verb))
+    reading = grammar.read(text, [offer for offer, _ in offered])
+    topic = next(section.topic for offer, section in offered if offer is reading.offer)
+    if not emote and topic in (RULING, EMOTE):
+        what = "A ruling needs a reason" if topic == RULING else "An emote needs some text"
+        raise IllegalMoveError(f"{what}: write it in the emote box, or after a | in a typed move.")
+    move = Move(seat, topic, verb, reading.values, emote, reading.offer.write(reading.values, exact=False))
+    return replace(move, words=rulings.shown(match.setup, match.fight, move)) if topic == RULING else move
+
+
+def _why_not_now(match: "Match", seat: str, verb: str) -> str:
+    if match.fight.result:
+        return "The fight is over."
+    if verb in rulings.VERBS and not match.terms.rulings_by_agreement:
+        return "Only the referee makes rulings."
+    if seat != REFEREE and not match.fight.named(seat).in_fight:
+        return f"{seat} is not in the fight."
+    return f"{seat} cannot say {quoted(verb)} now. {match.awaiting}"

@@ -1,0 +1,29 @@
+"""Where a fight stands: a snapshot from between two turns, and the answers given since."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from dicefight.core.dice import Throw
+from dicefight.core.offers import Move
+from dicefight.core.setup import Snapshot
+
+Answer = Move | Throw
+
+
+@dataclass(slots=True, frozen=True)
+class Proposal:
+    """A take-back, draw or ruling that waits for the other players to agree."""
+
+    move: Move
+    asked: tuple[str, ...]
+
+
+@dataclass(slots=True, frozen=True)
+class Position:
+    snapshot: Snapshot
+    answers: tuple[Answer, ...] = ()
+    told: str = ""  # a digest of the open turn's events, which shows whether the rules still play it the same
+    held: tuple[Throw, ...] = ()  # faces from before a restart, to be used again
+    proposal: Proposal | None = None
+    entry: int = 0  # the number of the log entry that made this position
+    undo: Mapping[str, int] = field(default_factory=dict)  # seat: the entry before its last move

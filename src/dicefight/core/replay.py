@@ -1,0 +1,155 @@
+"""Runs a rulebook's turns on stored answers, then on a new move and new dice, until someone must be asked."""
+
+import hashlib
+import json
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dicefight.core import rulings
+from dicefight.core.dice import Dice, Throw
+from dicefight.core.events import Event, Joined, Yielded
+from dicefight.core.fight import Fight
+from dicefight.core.offers import Move
+from dicefight.core.position import Answer, Position
+from dicefight.core.setup import Setup
+from dicefight.core.story import dump_event
+from dicefight.core.table import Dropped, Question, Table, Wanted
+
+# Topics of the moves that can come at any prompt.
+ASIDE, YIELD, RULING = "aside", "yield", "ruling"
+
+
+@dataclass(slots=True, frozen=True)
+class Prompt:
+    questions: Sequence[Question] = ()
+    dice: Sequence[Wanted] = ()
+    mid_turn: bool = False
+
+
+class DivergedError(Exception):
+    """The stored answers no longer fit what the rules ask."""
+
+
+class _Paused(BaseException):
+    def __init__(self, prompt: Prompt) -> None:
+        self.prompt = prompt
+
+
+def next_turn(table: Table, setup: Setup, fight: Fight[Any]) -> None:
+    """The rulebook's next turn, unless a latecomer is waiting to enter."""
+    entered = len(fight.fighters) - len(setup.sheets)
+    try:
+        if entered < len(fight.latecomers):
+            sheet = setup.rulebook.sheet.model_validate(fight.latecomers[entered])
+            table.tell(Joined(sheet.name))
+            setup.rulebook.powers.admit(table, fight, sheet)
+        else:
+            setup.rulebook.turn(table, fight)
+    except Dropped:
+        pass
+
+
+def play_aside(table: Table, setup: Setup, fight: Fight[Any], move: Move) -> None:
+    assert setup.rulebook.asides
+    setup.rulebook.asides.play(table, fight, move)
+
+
+class Replay(Table):
+    """One run. It works on a fight of its own, so a refused move is simply thrown away with it."""
+
+    def __init__(self, setup: Setup, position: Position, dice: Dice | None = None, move: Move | None = None) -> None:
+        super().__init__()
+        self.fight = setup.restore(position.snapshot)
+        self.prompt = Prompt()
+        self.events: list[Event] = []  # only those that the log does not have yet
+        self.throws: list[Throw] = []  # likewise
+        self._setup = setup
+        self._start = position
+        self._dice = dice
+        self._move = move
+        self._stored = deque(position.answers)
+        self._held = list(position.held)
+        self._snapshot = position.snapshot
+        self._answers: list[Answer] = []
+        self._told: list[Event] = []
+        self._news = not position.told
+
+    def run(self) -> "Replay":
+        try:
+            while self.fight.result is None:
+                next_turn(self, self._setup, self.fight)
+                if not self._news:
+                    raise DivergedError
+                self._snapshot = self._setup.snapshot(self.fight)
+                self._answers, self._told, self._held = [], [], []
+        except _Paused as pause:
+            self.prompt = pause.prompt
+        return self
+
+    @property
+    def position(self) -> Position:
+        told = hashlib.sha256(json.dumps([dump_event(event) for event in self._told]).encode()).hexdigest()[:16]
+        answers, held = tuple(self._answers), tuple(self._held)
+        return replace(self._start, snapshot=self._snapshot, answers=answers, told=told, held=held)
+
+    def tell(self, event: Event) -> None:
+        self._told.append(event)
+        if self._news:
+            self.events.append(event)
+
+    def wait(self, questions: Sequence[Question], dice: Sequence[Wanted] = ()) -> Answer | None:
+        answer = self._stored.popleft() if self._stored else self._new_answer(dice)
+        if answer is None:
+            raise _Paused(Prompt(questions, dice, bool(self.parts)))
+        self._answers.append(answer)
+        if isinstance(answer, Throw):
+            fits = any((each.fighter.name, each.sides) == (answer.seat, answer.sides) for each in dice)
+        elif answer.topic in (ASIDE, YIELD, RULING):
+            self._interrupt(answer)
+            return None
+        else:
+            fits = any((each.fighter.name, each.topic) == (answer.seat, answer.topic) for each in questions)
+        if not fits:
+            raise DivergedError
+        return answer
+
+    def _new_answer(self, dice: Sequence[Wanted]) -> Answer | None:
+        if self._dice is None:
+            return None
+        answer: Answer | None = self._move or self._draw(self._dice, dice)
+        self._move = None
+        self._news = self._news or answer is not None
+        return answer
+
+    def _draw(self, supply: Dice, dice: Sequence[Wanted]) -> Throw | None:
+        for wanted in dice:
+            for held in self._held:
+                if (held.seat, held.sides) == (wanted.fighter.name, wanted.sides):
+                    self._held.remove(held)
+                    return held
+            if throw := supply.draw(wanted.fighter.name, wanted.sides):
+                self.throws.append(throw)
+                return throw
+        return None
+
+    def _interrupt(self, move: Move) -> None:
+        fight = self.fight
+        if move.topic == ASIDE:
+            play_aside(self, self._setup, fight, move)
+            return
+        before = fight.standing()
+        if move.topic == YIELD:
+            fight.named(move.seat).yielded = True
+            self.tell(Yielded(move.seat))
+        else:
+            rulings.apply(self, self._setup, fight, move)
+        departed = [fighter for fighter in before if not fighter.in_fight]
+        if fight.result is None:
+            self._setup.rulebook.review(self, fight, move.verb if move.verb in ("yield", "forfeit") else "ruling")
+        if fight.result:
+            raise Dropped
+        for part in self.parts:
+            if any(fighter in departed for fighter in part.fighters):
+                raise Dropped(part)

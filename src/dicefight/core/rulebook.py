@@ -1,0 +1,104 @@
+"""What a rulebook gives the core."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from dicefight.core.cards import Card
+from dicefight.core.errors import IllegalMoveError
+from dicefight.core.events import Modifier
+from dicefight.core.fight import Fight
+from dicefight.core.offers import Choice, Move, Number, Offer
+from dicefight.core.sheets import Form, Sheet
+from dicefight.core.story import Narrator
+from dicefight.core.table import Table
+
+S = TypeVar("S", bound=Fight[Any])
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A kind of question."""
+
+    duty: str  # finishes the sentence "Waiting for Ana to …"
+    plainly: str = ""  # the answer that takes no decision, given when a clock runs out
+    standing: Mapping[str, str] = field(default_factory=dict)  # answers that may be left as orders, with their labels
+
+
+@dataclass(frozen=True)
+class Asides(Generic[S]):
+    """Moves that a fighter may make at any time, whatever the fight is waiting for."""
+
+    offers: Callable[[S, Any], Iterable[Offer]]
+    play: Callable[[Table, S, Move], None]
+
+
+@dataclass(frozen=True)
+class Consent:
+    """A term that holds only if every player says yes to it."""
+
+    key: str
+    question: str
+    at_stake: Callable[[Sequence[Any], Any], bool]  # from sheets and options
+    strike: Callable[[list[dict[str, Any]], dict[str, Any]], None]  # takes it out of written sheets and options
+
+
+class Powers(ABC, Generic[S]):
+    """What a ruling can change. A method may raise IllegalMoveError."""
+
+    conditions: Sequence[str] = ()
+    checks: Sequence[str] = ()  # rolls that can be called for, besides a bare d20
+
+    @abstractmethod
+    def settings(self, fight: S) -> Sequence[Number | Choice]:
+        """The values that each status key may be set to, named after the key."""
+
+    @abstractmethod
+    def set(self, table: Table, fight: S, fighter: Any, key: str, value: str) -> None: ...
+
+    def add(self, table: Table, fight: S, fighter: Any, condition: str, rounds: int | None) -> None:
+        raise IllegalMoveError("This rulebook has no conditions.")
+
+    def lift(self, table: Table, fight: S, fighter: Any, condition: str) -> None:
+        raise IllegalMoveError("This rulebook has no conditions.")
+
+    def modifiers(self, fighter: Any, check: str) -> Iterable[Modifier]:
+        return ()
+
+    def admit(self, table: Table, fight: S, sheet: Any) -> None:
+        """Adds a latecomer to the fight, between two turns."""
+        raise IllegalMoveError("This rulebook takes no latecomers.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rulebook(Generic[S]):
+    key: str
+    title: str
+    blurb: str
+    page: str  # the package that holds its players' page, rules.md
+    version: int  # raised whenever the same moves and dice could give another result
+
+    sheet: type[Sheet]
+    options: type[Form]
+    idle_options: frozenset[str] = frozenset()  # accepted, of no effect here, and so not shown
+    fighters: range
+    largest_die: int = 20
+    verbs: frozenset[str]
+    keywords: frozenset[str]  # no fighter may be named one of these
+    topics: Mapping[str, Topic]
+    consents: Sequence[Consent] = ()
+    needs_everyone: bool = False  # not even a referee can begin the fight until all have accepted
+
+    state: type[S]
+    begin: Callable[[Sequence[Any], Any], S]  # from sheets and options; may raise SetupError
+    turn: Callable[[Table, S], None]
+    # After a yield or a ruling: ends the fight, with the outcome given, if that has decided it.
+    review: Callable[[Table, S, str], None]
+    powers: Powers[S]
+    asides: Asides[S] | None = None
+
+    status: Callable[[S, Any], dict[str, Any]]
+    card: Callable[[S, Any], Card]
+    narrator: Narrator
+    ready_made: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)

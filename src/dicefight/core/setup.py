@@ -1,0 +1,109 @@
+"""A fight's terms: rulebook, options and sheets, checked once and then frozen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from dicefight.core import shapes
+from dicefight.core.errors import SetupError
+from dicefight.core.fight import Fight
+from dicefight.core.names import REFEREE
+from dicefight.core.rulebook import Consent, Rulebook
+from dicefight.core.sheets import Form, Sheet, filled, gathered
+from dicefight.core.words import counted, fold, listed, quoted
+
+Snapshot = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Setup:
+    rulebook: Rulebook[Any]
+    options: Form
+    sheets: tuple[Sheet, ...]
+
+    @classmethod
+    def checked(cls, rulebook: Rulebook[Any], sheets: Sequence[object], options: object = None) -> "Setup":
+        """Reads what a user wrote, and reports every problem in it at once."""
+        allowed = rulebook.fighters
+        if len(sheets) not in allowed:
+            span = f"exactly {allowed[0]}" if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
+            raise SetupError(f"{rulebook.key} takes {span} fighters, and this has {counted(len(sheets), 'fighter')}.")
+        read_options = partial(filled, rulebook.options, {} if options is None else options, "options")
+        read_sheets = [partial(read_sheet, rulebook, sheet, number) for number, sheet in enumerate(sheets, 1)]
+        parts: list[Any] = gathered([read_options, *read_sheets])
+        setup = cls(rulebook, parts[0], tuple(parts[1:]))
+        check_distinct(setup.names)
+        setup.begin()
+        return setup
+
+    @classmethod
+    def stored(cls, rulebook: Rulebook[Any], written: Mapping[str, Any]) -> "Setup":
+        sheets = tuple(map(rulebook.sheet.model_validate, written["fighters"]))
+        return cls(rulebook, rulebook.options.model_validate(written["options"]), sheets)
+
+    def written(self) -> dict[str, Any]:
+        return {"options": self.options.written(), "fighters": [sheet.written() for sheet in self.sheets]}
+
+    @property
+    def consents(self) -> list[Consent]:
+        return [consent for consent in self.rulebook.consents if consent.at_stake(self.sheets, self.options)]
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The options that differ from the rulebook's."""
+        usual = self.rulebook.options().written()
+        return {key: value for key, value in self.options.written().items() if value != usual.get(key)}
+
+    @property
+    def title(self) -> str:
+        sides: dict[str, list[str]] = {}
+        for sheet in self.sheets:
+            if not sheet.owner:
+                sides.setdefault(sheet.side, []).append(sheet.name)
+        title = " vs ".join(listed(names) for names in sides.values())
+        return title if len(title) <= 130 else f"{self.names[0]} and {counted(len(self.sheets) - 1, 'other')}"
+
+    @property
+    def names(self) -> list[str]:
+        return [sheet.name for sheet in self.sheets]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{sheet.name}: {warning}" for sheet in self.sheets for warning in sheet.warnings()]
+
+    def begin(self) -> Fight[Any]:
+        fight: Fight[Any] = self.rulebook.begin(self.sheets, self.options)
+        return fight
+
+    def sheets_of(self, fight: Fight[Any]) -> list[Sheet]:
+        """Everyone's, with the latecomers who are still to enter."""
+        return [*self.sheets, *map(self.rulebook.sheet.model_validate, fight.latecomers)]
+
+    def snapshot(self, fight: Fight[Any]) -> Snapshot:
+        return shapes.dump(fight)
+
+    def restore(self, snapshot: Snapshot) -> Fight[Any]:
+        """A fight of its own, which can be played on without touching the snapshot."""
+        sheets = [*self.sheets, *map(self.rulebook.sheet.model_validate, snapshot["latecomers"])]
+        fighters = [{**fighter, "sheet": sheet} for fighter, sheet in zip(snapshot["fighters"], sheets, strict=False)]
+        whole = {**snapshot, "fighters": fighters, "options": self.options}
+        fight: Fight[Any] = shapes.load(self.rulebook.state, whole)
+        return fight
+
+
+def read_sheet(rulebook: Rulebook[Any], data: object, number: int) -> Sheet:
+    name = data.get("name") if isinstance(data, Mapping) else None
+    where = f"Fighter {quoted(name)}" if isinstance(name, str) and name.strip() else f"Fighter {number}"
+    sheet = filled(rulebook.sheet, data, where)
+    if fold(sheet.name) in {fold(word) for word in (REFEREE, "with", "draw", *rulebook.keywords)}:
+        raise SetupError(f"{where}: that word has its own meaning in a move. Choose another name.")
+    return sheet
+
+
+def check_distinct(names: Sequence[str]) -> None:
+    seen = set()
+    for name in names:
+        if fold(name) in seen:
+            raise SetupError(f"Two fighters are called {quoted(name)}. Give each a name of their own.")
+        seen.add(fold(name))

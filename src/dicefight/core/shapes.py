@@ -1,0 +1,24 @@
+"""Dataclasses to and from JSON values."""
+
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+T = TypeVar("T")
+
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
+
+
+def _adapter(kind: type[T]) -> TypeAdapter[T]:
+    if kind not in _ADAPTERS:
+        _ADAPTERS[kind] = TypeAdapter(kind)
+    return _ADAPTERS[kind]
+
+
+def dump(value: object, *, defaults: bool = True) -> dict[str, Any]:
+    data: dict[str, Any] = _adapter(type(value)).dump_python(value, mode="json", exclude_defaults=not defaults)
+    return data
+
+
+def load(kind: type[T], data: object) -> T:
+    return _adapter(kind).validate_python(data)

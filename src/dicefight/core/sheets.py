@@ -1,0 +1,175 @@
+"""The base of every sheet and set of options, and field types that read values as people write them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from dicefight.core import limits
+from dicefight.core.errors import SetupError
+from dicefight.core.words import did_you_mean, fold, listed, quoted, tidy
+
+
+def _whole(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("it must be a whole number")
+    return tidy(value).replace("−", "-").replace("–", "-") if isinstance(value, str) else value
+
+
+def _text(value: str) -> str:
+    if re.search("[\0-\x08\x0e-\x1b\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]", value):
+        raise ValueError("it holds a control character")
+    return tidy(value)
+
+
+def _sayable(name: str) -> str:
+    if ":" in name or "|" in name:
+        raise ValueError("a name cannot hold : or |, since moves use them")
+    if not fold(name):
+        raise ValueError("a name needs a letter or a digit")
+    return name
+
+
+def _items(value: object) -> object:
+    if isinstance(value, str):
+        return [item.strip() for item in re.split(r"[,;\n]", value) if item.strip()]
+    return value
+
+
+def _tallies(value: object) -> object:
+    """`paladin 5 / monk (1)` as a table."""
+    if not isinstance(value, str):
+        return value
+    table = {}
+    for item in filter(None, map(str.strip, re.split(r"[,;/\n]", value))):
+        if not (parts := re.fullmatch(r"(\D{1,60}?)[\s:=(]*([-+−]?\d+)\)?", item)):
+            raise ValueError(f"{quoted(item)} should be a word and then a number")
+        table[parts[1]] = parts[2]
+    return table
+
+
+def spelt(*labels: str, also: Mapping[str, str] | None = None) -> BeforeValidator:
+    """Lets a `Literal` field be written in any letter case or spelling."""
+    known = {fold(label): label for label in labels} | {fold(alias): label for alias, label in (also or {}).items()}
+
+    def standard(value: object) -> object:
+        if isinstance(value, str) and fold(value) not in known:
+            raise ValueError(f"it must be {listed(labels, 'or')}.{did_you_mean(value, labels)}")
+        return known[fold(value)] if isinstance(value, str) else value
+
+    return BeforeValidator(standard)
+
+
+Item = TypeVar("Item")
+Whole = Annotated[int, BeforeValidator(_whole)]
+Text = Annotated[str, Field(max_length=500), AfterValidator(_text)]
+Term = Annotated[Text, AfterValidator(fold)]
+Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_text), AfterValidator(_sayable)]
+Items = Annotated[tuple[Item, ...], Field(max_length=500), BeforeValidator(_items)]
+Tallies = Annotated[dict[Term, Item], BeforeValidator(_tallies)]
+
+
+def key_of(written: object) -> str:
+    return fold(str(written).replace("_", " ")).replace(" ", "_")
+
+
+class Form(BaseModel):
+    """Values that users write. An unknown key is refused, with the nearest known one."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _standard_keys(cls, data: object) -> object:
+        if not isinstance(data, Mapping):
+            return data
+        known, values, problems = cls.known_keys(), {}, []
+        for written, value in data.items():
+            if (key := key_of(written)) not in known:
+                advice = did_you_mean(key, known) or f" The keys are {listed(known)}."
+                problems.append(f"{quoted(str(written))} is not a known key.{advice}")
+            elif key in values:
+                problems.append(f"{quoted(key)} is given twice.")
+            elif value is not None:
+                values[key] = value
+        if problems:
+            raise ValueError(" ".join(problems))
+        return values
+
+    def written(self) -> dict[str, Any]:
+        """Every value, defaults included, so that a later change of default leaves a stored fight alone."""
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+class Sheet(Form):
+    name: Name
+    team: Text = Field("", description="Fighters who give the same team fight together.")
+
+    @property
+    def side(self) -> str:
+        """Equal for teammates. A team of one cannot be joined by naming its fighter."""
+        return fold(self.team) or f"|{self.name}"
+
+    @property
+    def owner(self) -> str:
+        """The fighter whose player also speaks for this one, as for a summon."""
+        return ""
+
+    def warnings(self) -> list[str]:
+        """What is allowed, and probably a slip."""
+        return []
+
+    def derived(self) -> dict[str, str]:
+        """What follows from the sheet, to show beside its form."""
+        return {}
+
+
+F = TypeVar("F", bound=Form)
+
+
+def filled(form: type[F], data: object, where: str) -> F:
+    """`data` as a `form`, or a SetupError that lists every problem in it."""
+    try:
+        return form.model_validate(data)
+    except ValidationError as error:
+        raise SetupError(*(_problem(each, data, where) for each in error.errors())) from None
+
+
+def gathered(steps: Iterable[Callable[[], Item]]) -> list[Item]:
+    """Runs every step, and reports all their problems together."""
+    results, problems = [], list[str]()
+    for step in steps:
+        try:
+            results.append(step())
+        except SetupError as error:
+            problems += error.problems
+    if problems:
+        raise SetupError(*problems)
+    return results
+
+
+def _problem(error: Mapping[str, Any], data: Any, where: str) -> str:
+    path = [where] if where else []
+    for step in error["loc"]:
+        if isinstance(step, int):
+            data = data[step] if isinstance(data, list) and step < len(data) else None
+            named = isinstance(data, Mapping) and data.get("name")
+            path[-1] += f" {quoted(str(named))}" if named else f" number {step + 1}"
+        elif step != "[key]":
+            data = data.get(step) if isinstance(data, Mapping) else None
+            path.append(step)
+    message = error["msg"].removeprefix("Value error, ").split(", unable to")[0].split(" or instance of")[0]
+    message = re.sub(r"^(Input|String|Tuple|List) should", "it should", message).replace("a valid tuple", "a list")
+    message = message.replace("a valid integer", "a whole number").replace("a valid boolean", "true or false")
+    message = message.replace("a valid dictionary", "a table of keys and values").replace("a valid string", "text")
+    place = ", ".join(path)
+    if error["type"] == "missing":
+        return f"{place}: this is required."
+    if isinstance(found := error["input"], str | int | float):
+        place += f" is {quoted(str(found).lower() if isinstance(found, bool) else str(found))}"
+    return f"{place}: {message}{'' if message[-1] in '.?' else '.'}".removeprefix(": ")
