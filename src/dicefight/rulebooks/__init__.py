@@ -1,0 +1,29 @@
+"""The registry. A rulebook that is listed here reaches every page, command and conformance test."""
+
+from importlib import import_module
+from typing import Any
+
+from dicefight.core.errors import SetupError
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.words import did_you_mean, fold, listed, quoted
+
+# Key: the package that has it in its RULEBOOKS. Each is imported when first asked for, to keep start-up short.
+_PACKAGES = {
+    "drache-armed": "drache",
+    "drache-mage": "drache",
+    "drache-mounted": "drache",
+    "drache-archery": "drache",
+}
+KEYS = tuple(_PACKAGES)
+
+
+def rulebook(key: str) -> Rulebook[Any]:
+    for known, package in _PACKAGES.items():
+        if fold(known) == fold(key[:100].replace("_", " ")):
+            books: tuple[Rulebook[Any], ...] = import_module(f"{__name__}.{package}").RULEBOOKS
+            return next(book for book in books if book.key == known)
+    raise SetupError(f"{quoted(key)} is not a rulebook.{did_you_mean(key, KEYS)} There are {listed(KEYS)}.")
+
+
+def all_rulebooks() -> list[Rulebook[Any]]:
+    return [rulebook(key) for key in KEYS]

@@ -1,0 +1,93 @@
+"""The Drache tournament rules: armed duel, mage duel, joust and archery."""
+
+from dataclasses import replace
+from functools import partial
+
+from dicefight.core import limits
+from dicefight.core.rulebook import Asides, Rulebook, Topic
+from dicefight.rulebooks.drache import archery, duel, joust, offers, status
+from dicefight.rulebooks.drache.narration import NARRATOR
+from dicefight.rulebooks.drache.powers import ContestPowers, DuelPowers
+from dicefight.rulebooks.drache.sheet import DracheOptions, DracheSheet
+from dicefight.rulebooks.drache.state import Contest, Duel
+
+_MAGIC = frozenset({"forbidden_schools", "limited_schools"})
+
+ARMED = Rulebook(
+    key="drache-armed",
+    title="Drache duel",
+    blurb="Two fighters trade blows, d20 against d20. First to seven wins.",
+    page=__name__,
+    version=1,
+    sheet=DracheSheet,
+    options=DracheOptions,
+    idle_options=_MAGIC | {"unseat_hits"},
+    fighters=range(2, 3),
+    verbs=frozenset({"attack", "defend", "style", "augment", "keep"}),
+    keywords=frozenset({"augmented"}),
+    topics={
+        "attack": Topic("attack", "attack"),
+        "defence": Topic("defend", "defend", {"defend": "Always defend, without my augment"}),
+        "late-augment": Topic("keep the die or augment it", "keep", {"keep": "Always keep my die"}),
+    },
+    state=Duel,
+    begin=partial(duel.begin, "armed"),
+    turn=duel.turn,
+    review=duel.review,
+    powers=DuelPowers(),
+    asides=Asides(offers.style, duel.change_style),
+    status=status.duellist_status,
+    card=status.duellist_card,
+    narrator=NARRATOR,
+)
+
+MAGE = replace(
+    ARMED,
+    key="drache-mage",
+    title="Drache mage duel",
+    blurb="The duel, fought with spells. Each attack names its school of magic.",
+    idle_options=frozenset({"unseat_hits"}),
+    begin=partial(duel.begin, "mage"),
+)
+
+MOUNTED = replace(
+    ARMED,
+    key="drache-mounted",
+    title="Drache joust",
+    blurb="Two riders charge until one falls, and may then fight on afoot.",
+    verbs=ARMED.verbs | {"charge", "submit", "continue", "accept", "decline"},
+    topics={
+        **ARMED.topics,
+        "charge": Topic("charge", "charge"),
+        "unseated": Topic("submit or continue", "continue"),
+        "challenged": Topic("accept or decline the fight on foot", "decline"),
+    },
+    idle_options=_MAGIC,
+    begin=partial(duel.begin, "mounted"),
+    turn=joust.turn,
+)
+
+ARCHERY = Rulebook(
+    key="drache-archery",
+    title="Drache archery",
+    blurb="Any number of archers, three arrows each at five ranges.",
+    page=__name__,
+    version=1,
+    sheet=DracheSheet,
+    options=DracheOptions,
+    idle_options=frozenset(DracheOptions.known_keys()),
+    fighters=range(1, limits.ARCHERS + 1),
+    verbs=frozenset({"shoot", "volley"}),
+    keywords=frozenset(),
+    topics={"arrow": Topic("shoot", "volley")},
+    state=Contest,
+    begin=archery.begin,
+    turn=archery.turn,
+    review=archery.review,
+    powers=ContestPowers(),
+    status=status.archer_status,
+    card=status.archer_card,
+    narrator=NARRATOR,
+)
+
+RULEBOOKS = (ARMED, MAGE, MOUNTED, ARCHERY)

@@ -1,0 +1,119 @@
+"""D1 to D12: the fight on foot, with weapons or with magic."""
+
+from collections.abc import Sequence
+from typing import Literal, cast
+
+from dicefight.core.errors import SetupError
+from dicefight.core.events import Roll
+from dicefight.core.initiative import roll_initiative
+from dicefight.core.offers import Move
+from dicefight.core.table import Table, Wanted
+from dicefight.rulebooks.drache import offers
+from dicefight.rulebooks.drache.events import Exchanged, Restyled, Tied
+from dicefight.rulebooks.drache.scoring import ATTACK_BONUS, DEFENCE_BONUS, STYLE_CHANGES, has_won, score_exchange
+from dicefight.rulebooks.drache.sheet import DracheOptions, DracheSheet, Style, check_styles
+from dicefight.rulebooks.drache.state import Duel, Duellist, Swing
+
+
+def begin(kind: Literal["armed", "mage", "mounted"], sheets: Sequence[DracheSheet], options: DracheOptions) -> Duel:
+    if sheets[0].side == sheets[1].side:
+        raise SetupError(f"{sheets[0].name} and {sheets[1].name} are of one team, so they cannot fight each other.")
+    if kind == "mounted" and options.unseat_hits >= options.hits:
+        raise SetupError(f"In a joust, unseat_hits ({options.unseat_hits}) must be below hits ({options.hits}).")
+    check_styles(sheets, options)
+    fighters = [
+        Duellist(
+            sheet=sheet,
+            name=sheet.name,
+            side=sheet.side,
+            augment=options.augment,
+            style=sheet.style,
+            style_changes=STYLE_CHANGES if options.styles else 0,
+            mounted=kind == "mounted",
+        )
+        for sheet in sheets
+    ]
+    return Duel(options=options, fighters=fighters, kind=kind)
+
+
+def turn(table: Table, duel: Duel) -> None:
+    """D1, D2: the winner of initiative attacks first, and roles swap after every exchange."""
+    if not duel.order:
+        roll_initiative(table, duel, "D1")
+        return
+    attacker = duel.next_place()
+    defender = duel.other(attacker)
+    with table.needing(attacker, defender):
+        exchange(table, duel, attacker, defender)
+    attacker.swing = defender.swing = None
+
+
+def exchange(table: Table, duel: Duel, attacker: Duellist, defender: Duellist) -> None:
+    """D2: the attacker rolls for all to see, and the defender answers. D6: a tie is rolled again at once."""
+    move = table.ask(attacker, "attack", lambda: offers.attack(duel, attacker))
+    if school := move.one("school"):
+        attacker.schools[school] = attacker.schools.get(school, 0) + 1
+    attack, blow = swing(table, duel, attacker, move, "attack")
+    move = table.ask(defender, "defence", lambda: offers.defend(duel, defender))
+    defence, guard = swing(table, duel, defender, move, "defence")
+
+    while not (score := score_exchange(blow.die, attack.style, guard.die, defence.style, duel.options.tied_twenty)):
+        table.tell(Tied(blow.total, "D6"))
+        attack.roll = defence.roll = None
+        again = [Wanted(attacker, "attack", 1 + attack.augmented), Wanted(defender, "defence", 1 + defence.augmented)]
+        faces = table.throw_together(again)
+        blow = show(table, attacker, attack, "attack", faces[attacker])
+        guard = show(table, defender, defence, "defence", faces[defender])
+
+    attacker.points += score.attacker
+    defender.points += score.defender
+    scored, points = (score.attacker, score.defender), (attacker.points, defender.points)
+    table.tell(Exchanged(attacker.name, defender.name, score.hit, scored, points, score.rule))
+    if score.attacker or score.defender:
+        judge(table, duel)
+
+
+def swing(table: Table, duel: Duel, fighter: Duellist, move: Move, purpose: str) -> tuple[Swing, Roll]:
+    """D9: an augment is declared with the move, or with `late_augment` taken after the die."""
+    declared = fighter.swing = Swing(fighter.style, move.has("augmented"))
+    fighter.restyled = False
+    if declared.augmented:
+        fighter.augment = False
+    roll = show(table, fighter, declared, purpose, table.throw(fighter, purpose, 1 + declared.augmented))
+    may_add = duel.options.late_augment and fighter.augment
+    if may_add and table.ask(fighter, "late-augment", offers.late_augment).verb == "augment":
+        fighter.augment, declared.augmented = False, True
+        roll = show(table, fighter, declared, purpose, roll.faces + table.throw(fighter, purpose))
+    return declared, roll
+
+
+def show(table: Table, fighter: Duellist, declared: Swing, purpose: str, faces: tuple[int, ...]) -> Roll:
+    """D10: the style adds to one kind of roll what it takes from the other."""
+    bonus = (ATTACK_BONUS if purpose == "attack" else DEFENCE_BONUS)[declared.style]
+    rule = "D9" if declared.augmented else "D10" if bonus else "D2"
+    declared.roll = Roll.of(fighter.name, purpose, faces, ((declared.style, bonus),), rule)
+    table.tell(declared.roll)
+    return declared.roll
+
+
+def change_style(table: Table, duel: Duel, move: Move) -> None:
+    """D11."""
+    fighter = duel.named(move.seat)
+    fighter.style = cast(Style, move.one("style"))
+    fighter.style_changes -= 1
+    fighter.restyled = True
+    table.tell(Restyled(fighter.name, fighter.style, fighter.style_changes))
+
+
+def judge(table: Table, duel: Duel) -> None:
+    """D8."""
+    for fighter in duel.fighters:
+        if has_won(fighter.points, duel.other(fighter).points, duel.options.hits):
+            table.finish(duel, "knockout", fighter, "D8")
+
+
+def review(table: Table, duel: Duel, outcome: str) -> None:
+    if len(standing := duel.standing()) == 1:
+        table.finish(duel, outcome, standing[0])
+    else:
+        judge(table, duel)

@@ -1,0 +1,67 @@
+"""D13 to D17: passes with the lance, until a rider falls."""
+
+from functools import partial
+
+from dicefight.core.dice import Throw
+from dicefight.core.events import Roll
+from dicefight.core.offers import Move
+from dicefight.core.table import Question, Table, Wanted
+from dicefight.rulebooks.drache import duel as on_foot
+from dicefight.rulebooks.drache import offers
+from dicefight.rulebooks.drache.events import Dismounted, LanceStruck, Tied, Unseated
+from dicefight.rulebooks.drache.scoring import NATURAL, points_for_unseating, score_pass, unseats
+from dicefight.rulebooks.drache.state import Duel, Duellist
+
+
+def turn(table: Table, duel: Duel) -> None:
+    match [fighter for fighter in duel.fighters if fighter.mounted]:
+        case []:
+            on_foot.turn(table, duel)
+        case [rider]:
+            parley(table, duel, rider, duel.other(rider))
+        case riders:
+            with table.needing(*riders):
+                ride(table, duel)
+            for rider in riders:
+                rider.charging, rider.lance = False, 0
+
+
+def ride(table: Table, duel: Duel) -> None:
+    """D13: the higher die scores. D14: equal dice are rolled again at once. D15: the pass may unseat."""
+    first, second = duel.fighters
+    lower_lances(table, duel)
+    while (winner := score_pass(first.lance, second.lance)) is None:
+        table.tell(Tied(first.lance, "D14"))
+        first.lance = second.lance = 0
+        lower_lances(table, duel)
+    rider = duel.fighters[winner]
+    struck = duel.other(rider)
+    rider.points += 1
+    table.tell(LanceStruck(rider.name, struck.name, (rider.points, struck.points)))
+    if unseats(rider.points, rider.lance, duel.options.unseat_hits):
+        struck.mounted = False
+        rider.points = points_for_unseating(duel.options.hits)
+        table.tell(Unseated(rider.name, struck.name, rider.lance == NATURAL, rider.points))
+
+
+def lower_lances(table: Table, duel: Duel) -> None:
+    """Each rider charges and rolls, in either order, and neither waits for the other."""
+    while waiting := [rider for rider in duel.fighters if not rider.lance]:
+        asked = [Question(each, "charge", partial(offers.charge, duel, each)) for each in waiting if not each.charging]
+        match table.wait(asked, [Wanted(each, "lance") for each in waiting if each.charging]):
+            case Move(seat=seat):
+                duel.named(seat).charging = True
+            case Throw(seat=seat, face=face):
+                duel.named(seat).lance = face
+                table.tell(Roll.of(seat, "lance", (face,), rule="D13"))
+
+
+def parley(table: Table, duel: Duel, rider: Duellist, fallen: Duellist) -> None:
+    """D16: the fallen submits or asks to go on, and the rider need not agree. D17: if they do, both are on foot."""
+    if table.ask(fallen, "unseated", offers.unseated).verb == "submit":
+        table.finish(duel, "submission", rider, "D16")
+    elif table.ask(rider, "challenged", offers.challenged).verb == "decline":
+        table.finish(duel, "unhorsed", rider, "D16")
+    else:
+        rider.mounted = False
+        table.tell(Dismounted(rider.name))
