@@ -1,0 +1,142 @@
+"""A stored fight, loaded: its set-up, its record and the match as it stands."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, Literal
+
+from dicefight.core import menu, shapes
+from dicefight.core.dice import Dice
+from dicefight.core.events import Event, Restarted, TakenBack
+from dicefight.core.fight import Fight
+from dicefight.core.match import Match, Step, Terms
+from dicefight.core.position import Position
+from dicefight.core.setup import Setup
+from dicefight.core.story import Line, Narrator, dump_event
+from dicefight.core.words import listed
+from dicefight.rulebooks import rulebook
+from dicefight.service.errors import ConflictError, ForbiddenError
+from dicefight.service.events import AROUND
+from dicefight.service.record import HOST, Player, Record, Ticket
+from dicefight.store.fights import Entry
+
+Status = Literal["challenge", "declined", "live", "finished"]
+
+
+@cache
+def narrator(rules: str) -> Narrator:
+    return Narrator(rulebook(rules).narrator, AROUND)
+
+
+@dataclass
+class Bout:
+    """Readers share one and never change it. A transaction works on its own `copy`."""
+
+    id: str
+    revision: int
+    setup: Setup
+    record: Record
+    now: float  # of the last change, or of the one under way
+    match: Match | None = None
+    new_entries: list[tuple[Entry, dict[str, Any] | None]] = field(default_factory=list)
+
+    def copy(self, now: float) -> "Bout":
+        return replace(self, record=self.record.copy(), now=now, match=copy(self.match), new_entries=[])
+
+    @property
+    def status(self) -> Status:
+        if self.match:
+            return "finished" if self.match.fight.result else "live"
+        return "declined" if self.record.declined else "challenge"
+
+    @property
+    def fight(self) -> Fight[Any]:
+        return self.match.fight if self.match else self.setup.begin()
+
+    @property
+    def playing(self) -> Match:
+        if self.match is None:
+            raise ConflictError(f"The fight has not begun. {self.awaiting}")
+        return self.match
+
+    @property
+    def waiting_on(self) -> list[str]:
+        if self.match or self.record.declined:
+            return list(self.match.duties) if self.match else []
+        players, referee = self.record.players, self.record.referee
+        undecided = [player.seats[0] for player in players if not player.referees and not player.accepted]
+        return undecided or [seat for seat in referee.seats if seat not in referee.fighters]
+
+    @property
+    def awaiting(self) -> str:
+        if self.match:
+            return self.match.awaiting
+        if self.record.declined:
+            return "The challenge was declined."
+        if self.waiting_on[0] in self.record.referee.seats:
+            return "Waiting for the referee's word."
+        return f"Waiting for {listed(self.waiting_on)} to accept."
+
+    def player(self, ticket: Ticket) -> Player:
+        if ticket.fight_id != self.id or ticket.player == HOST:
+            raise ForbiddenError("That link does not hold a seat in this fight.")
+        return self.record.players[ticket.player]
+
+    def key(self, seat: str) -> int:
+        return self.record.keys.get(seat, (0, ""))[0]
+
+    def story(self, entry: Entry) -> list[Line]:
+        teller = narrator(self.setup.rulebook.key)
+        return [teller.narrate(teller.load(event)) for event in entry.events]
+
+    def new_match(self, recall: Callable[[int], Position]) -> Match:
+        return Match(self.setup, self._dice(), self._terms(), recall)
+
+    def reseat(self) -> None:
+        """Tells the match who holds which seat, after a change to the players."""
+        if self.match:
+            self.match.seat(self._dice(), self._terms())
+
+    def _dice(self) -> Dice:
+        record = self.record
+        served = record.referee.seats if record.arrangement.referee_server_dice and not record.arrangement.solo else ()
+        seats = [seat for player in record.players for seat in player.fighters if seat not in served]
+        return Dice(record.seed, record.counter, {seat: [] for seat in seats if record.arrangement.table_dice})
+
+    def _terms(self) -> Terms:
+        impartial = self.record.referee.taken and not self.record.arrangement.referee_fights
+        return Terms(not impartial, players=[player.seats for player in self.record.players])
+
+    @property
+    def next_entry(self) -> int:
+        return self.record.last_entry + 1
+
+    def note(self, *events: Event) -> Entry:
+        return self.write(Step(events))
+
+    def write(self, step: Step, text: str = "", before: Sequence[Event] = (), key: int | None = None) -> Entry:
+        """Adds a step of the match to the log. `text` and `key` are the move as it was sent."""
+        record, seat = self.record, step.move.seat if step.move else ""
+        throws = [shapes.dump(throw) for throw in step.throws]
+        events = [dump_event(event) for event in (*before, *step.events)]
+        entry = Entry(self.next_entry, self.now, seat, text, key, throws, events)
+        self.new_entries.append((entry, shapes.dump(step.position, defaults=False) if step.position else None))
+        record.last_entry = entry.number
+        if step.position:
+            record.position_entry, record.counter = entry.number, self.playing.dice.counter
+        if step.position or step.move:
+            self._turn_keys(entry, every=any(isinstance(event, TakenBack | Restarted) for event in step.events))
+        return entry
+
+    def _turn_keys(self, entry: Entry, every: bool) -> None:
+        """A seat's key changes when it speaks or its question changes, and not when someone else answers theirs."""
+        match = self.playing
+        questions = {each.fighter.name: each.topic for each in match.prompt.questions}
+        questions |= {each.fighter.name: f"{menu.ROLL} {each.purpose}" for each in match.prompt.dice}
+        if proposal := match.position.proposal:
+            questions = dict.fromkeys(match.seats, f"{menu.CONSENT} {proposal.move.words}")
+        for seat in match.seats:
+            question = questions.get(seat, "")
+            if every or seat == entry.seat or seat not in self.record.keys or self.record.keys[seat][1] != question:
+                self.record.keys[seat] = entry.number, question

@@ -1,0 +1,143 @@
+"""From setting a fight up to its first roll."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dicefight.core.dice import Seed
+from dicefight.core.errors import SetupError
+from dicefight.core.names import find_name
+from dicefight.core.setup import Setup
+from dicefight.core.words import listed
+from dicefight.service import moves, tokens
+from dicefight.service.bout import Bout
+from dicefight.service.errors import ConflictError, ForbiddenError
+from dicefight.service.events import Accepted, Began, Declined, TermsChanged
+from dicefight.service.fights import Change, Fights
+from dicefight.service.record import HOST, Arrangement, Player, Record, Ticket
+from dicefight.service.seats import seat_players, sit
+from dicefight.store import fights as stored
+
+
+@dataclass(frozen=True)
+class Created:
+    bout: Bout
+    host_token: str
+
+    def token(self, seat: str) -> str:
+        return tokens.derived_token(self.host_token, self.bout.record.holder(seat))
+
+
+def create(fights: Fights, setup: Setup, arrangement: Arrangement) -> Created:
+    refereed = tuple(find_name(name, setup.names) for name in arrangement.referee_runs)
+    arrangement = replace(
+        arrangement, referee_runs=refereed, referee_fights=arrangement.referee_fights > arrangement.solo
+    )
+    record = Record(arrangement, seat_players(setup, arrangement), Seed.new(), setup.rulebook.version)
+    host_token = tokens.new_token()
+    with fights.creating(setup, record) as change:
+        bout = change.bout
+        stored.issue_ticket(change.connection, tokens.digest(host_token), bout.id, HOST)
+        for number in range(len(record.players)):
+            stored.issue_ticket(
+                change.connection, tokens.digest(tokens.derived_token(host_token, number)), bout.id, number
+            )
+        if arrangement.solo:
+            record.change_player(0, replace(record.players[0], taken=True, accepted=True))
+            _begin(change)
+    return Created(bout, host_token)
+
+
+def accept(fights: Fights, ticket: Ticket, terms: int | None = None, consents: Collection[str] = ()) -> None:
+    """`terms` numbers the terms that the player saw. A term that needs consent is struck unless it is in `consents`."""
+    with fights.changing(ticket.fight_id) as change:
+        bout = change.bout
+        player = sit(bout, ticket)
+        if player.accepted or bout.match:
+            return
+        _check_open(bout, terms)
+        if not player.fighters:
+            raise ConflictError("The referee does not accept the fight, but gives the word to begin it.")
+        if refused := [each for each in bout.setup.consents if each.key not in consents]:
+            written = bout.setup.written()
+            for consent in refused:
+                consent.strike(written["fighters"], written["options"])
+            change_made = listed(f"no {consent.key.replace('_', ' ')}" for consent in refused)
+            _change_terms(bout, player, written["fighters"], written["options"], change_made)
+        bout.record.change_player(ticket.player, replace(player, accepted=True))
+        bout.note(Accepted(player.seats))
+        referee = bout.record.referee
+        if _all_accepted(bout) and not referee.taken and not referee.fighters:
+            _begin(change)
+    moves.follow_orders(fights, bout)
+
+
+def decline(fights: Fights, ticket: Ticket) -> None:
+    with fights.changing(ticket.fight_id) as change:
+        player = sit(change.bout, ticket)
+        _check_open(change.bout)
+        change.bout.record.declined = True
+        change.bout.note(Declined(player.seats))
+
+
+def amend(fights: Fights, ticket: Ticket, sheets: Sequence[Mapping[str, Any]], options: Mapping[str, Any]) -> None:
+    """Changes sheets or house rules before the fight. Everyone has to accept again."""
+    with fights.changing(ticket.fight_id) as change:
+        bout = change.bout
+        player = sit(bout, ticket)
+        _check_open(bout)
+        _change_terms(bout, player, sheets, options)
+
+
+def give_the_word(fights: Fights, ticket: Ticket) -> None:
+    with fights.changing(ticket.fight_id) as change:
+        bout = change.bout
+        if not sit(bout, ticket).referees:
+            raise ForbiddenError("Only the referee gives the word to begin.")
+        if bout.match:
+            return
+        _check_open(bout)
+        if not may_begin(bout):
+            raise ConflictError(f"This fight begins only when every player has agreed. {bout.awaiting}")
+        _begin(change, by_referee=True)
+    moves.follow_orders(fights, bout)
+
+
+def may_begin(bout: Bout) -> bool:
+    """Whether the referee's word would begin the fight now."""
+    return _all_accepted(bout) or not (bout.setup.rulebook.needs_everyone or bout.record.arrangement.referee_fights)
+
+
+def _all_accepted(bout: Bout) -> bool:
+    return all(player.accepted for player in bout.record.players if not player.referees)
+
+
+def _check_open(bout: Bout, terms: int | None = None) -> None:
+    if bout.status != "challenge":
+        raise ConflictError("The challenge was declined." if bout.record.declined else "The fight has already begun.")
+    if terms not in (None, bout.record.terms):
+        raise ConflictError("The terms have changed since you read them. Look again, and then answer.")
+
+
+def _change_terms(
+    bout: Bout, by: Player, sheets: Sequence[Mapping[str, Any]], options: Mapping[str, Any], change: str = ""
+) -> None:
+    old, new = bout.setup, Setup.checked(bout.setup.rulebook, sheets, options)
+    if [(each.name, each.owner) for each in new.sheets] != [(each.name, each.owner) for each in old.sheets]:
+        raise SetupError("The fighters' names and order cannot change. Set up a new fight instead.")
+    was, now = old.options.written(), new.options.written()
+    changed = [key.replace("_", " ") for key in now if now[key] != was.get(key)]
+    changed += [
+        f"{after.name}'s sheet" for before, after in zip(old.sheets, new.sheets, strict=True) if before != after
+    ]
+    if changed:
+        bout.setup = new
+        bout.record.terms += 1
+        bout.record.players = tuple(replace(player, accepted=False) for player in bout.record.players)
+        bout.note(TermsChanged(by.seats, change or listed(changed)))
+
+
+def _begin(change: Change, by_referee: bool = False) -> None:
+    bout, arrangement = change.bout, change.bout.record.arrangement
+    bout.match = bout.new_match(change.recall)
+    bout.write(bout.match.begin(bout.next_entry), before=[Began(arrangement.solo, arrangement.table_dice, by_referee)])

@@ -1,0 +1,92 @@
+"""What happens around a fight, and how it is told."""
+
+from dataclasses import dataclass
+
+from dicefight.core.events import Event
+from dicefight.core.names import REFEREE
+from dicefight.core.story import Line, Narrator, Part, line, name, names
+
+AROUND = Narrator()
+
+
+@dataclass(slots=True)
+class SeatTaken(Event):
+    seats: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Accepted(Event):
+    seats: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Declined(Event):
+    seats: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class TermsChanged(Event):
+    seats: tuple[str, ...]
+    change: str
+
+
+@dataclass(slots=True)
+class Began(Event):
+    solo: bool = False
+    table_dice: bool = False
+    by_referee: bool = False
+
+
+@dataclass(slots=True)
+class HandedOver(Event):
+    seat: str
+
+
+@dataclass(slots=True)
+class ByStandingOrder(Event):
+    who: str
+
+
+def _player(seats: tuple[str, ...]) -> Part:
+    return "The referee" if REFEREE in seats else name(seats[0])
+
+
+@AROUND.tells
+def _seat_taken(event: SeatTaken) -> Line:
+    if event.seats == (REFEREE,):
+        return line("The referee's seat is taken.", tone="note")
+    many = len(event.seats) > 1
+    return line(f"The seat{'s' * many} of ", names(event.seats), f" {'are' if many else 'is'} taken.", tone="note")
+
+
+@AROUND.tells
+def _accepted(event: Accepted) -> Line:
+    return line(_player(event.seats), " accepts the fight.", tone="note")
+
+
+@AROUND.tells
+def _declined(event: Declined) -> Line:
+    return line(_player(event.seats), " declines. There will be no fight.", tone="end")
+
+
+@AROUND.tells
+def _terms_changed(event: TermsChanged) -> Line:
+    return line(_player(event.seats), f" changes the terms: {event.change}. Everyone else is asked again.", tone="note")
+
+
+@AROUND.tells
+def _began(event: Began) -> Line:
+    word = " on the referee's word" if event.by_referee else ""
+    solo = " One person runs every seat." if event.solo else ""
+    dice = " Players roll their own dice, and report them." if event.table_dice else ""
+    return line(f"The fight begins{word}.{solo}{dice}", tone="result")
+
+
+@AROUND.tells
+def _handed_over(event: HandedOver) -> Line:
+    return line("The seat of ", name(event.seat), " gets a new link.", tone="note")
+
+
+@AROUND.tells
+def _by_standing_order(event: ByStandingOrder) -> Line:
+    return line(name(event.who), " answers by standing order.", tone="note")

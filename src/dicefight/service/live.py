@@ -1,0 +1,49 @@
+"""Waking whoever is watching a fight. A wake-up carries nothing: the watcher reads on from its own place in the log."""
+
+import asyncio
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+_Watcher = tuple[asyncio.AbstractEventLoop, asyncio.Event]
+
+
+class Watchers:
+    def __init__(self) -> None:
+        self._watching: dict[str, set[_Watcher]] = {}
+        self._guard = threading.Lock()
+        self.closing = False
+
+    @property
+    def watched(self) -> list[str]:
+        with self._guard:
+            return list(self._watching)
+
+    @contextmanager
+    def watch(self, subject: str) -> Iterator[asyncio.Event]:
+        """The event starts out set, so that the watcher looks once before it first waits."""
+        watcher = asyncio.get_running_loop(), asyncio.Event()
+        watcher[1].set()
+        with self._guard:
+            self._watching.setdefault(subject, set()).add(watcher)
+        try:
+            yield watcher[1]
+        finally:
+            with self._guard:
+                self._watching[subject].discard(watcher)
+                if not self._watching[subject]:
+                    del self._watching[subject]
+
+    def wake(self, subject: str) -> None:
+        """May be called from any thread."""
+        with self._guard:
+            watchers = list(self._watching.get(subject, ()))
+        for loop, event in watchers:
+            with suppress(RuntimeError):  # its loop has just closed
+                loop.call_soon_threadsafe(event.set)
+
+    def close(self) -> None:
+        """Ends every stream, which would otherwise hold up the server's shutdown."""
+        self.closing = True
+        for subject in self.watched:
+            self.wake(subject)

@@ -1,0 +1,96 @@
+"""Who holds which seat, and the links that prove it."""
+
+from dataclasses import replace
+
+from dicefight.core.names import REFEREE
+from dicefight.core.setup import Setup
+from dicefight.core.words import fold
+from dicefight.service import tokens
+from dicefight.service.bout import Bout
+from dicefight.service.errors import ConflictError, ForbiddenError
+from dicefight.service.events import HandedOver, SeatTaken
+from dicefight.service.fights import Fights
+from dicefight.service.record import HOST, Arrangement, Player, Ticket
+from dicefight.store import fights as stored
+
+
+def seat_players(setup: Setup, arrangement: Arrangement) -> tuple[Player, ...]:
+    """A player for each fighter with their summons, and then the referee."""
+    if arrangement.solo:
+        return (Player((*setup.names, REFEREE)),)
+    seats = {
+        leader.name: (leader.name, *(each.name for each in setup.sheets if fold(each.owner) == fold(leader.name)))
+        for leader in setup.sheets
+        if not leader.owner
+    }
+    refereed = [seat for leader, held in seats.items() if leader in arrangement.referee_runs for seat in held]
+    players = [Player(held) for leader, held in seats.items() if leader not in arrangement.referee_runs]
+    return (*players, Player((REFEREE, *refereed)))
+
+
+def links(fights: Fights, host_token: str) -> tuple[Bout, list[tuple[Player, str]]]:
+    """Each player with their token, for whoever set the fight up. A link that was replaced is left out."""
+    ticket = fights.ticket(host_token)
+    if ticket.player != HOST:
+        raise ForbiddenError("Only whoever set the fight up can see its links.")
+    bout = fights.read(ticket.fight_id)
+    first = [(player, tokens.derived_token(host_token, number)) for number, player in enumerate(bout.record.players)]
+    with fights.database.reading() as connection:
+        return bout, [(player, token) for player, token in first if stored.ticket(connection, tokens.digest(token))]
+
+
+def sit(bout: Bout, ticket: Ticket) -> Player:
+    """The ticket's player. The log shows the first time that they appear."""
+    player = bout.player(ticket)
+    if not player.taken:
+        player = replace(player, taken=True)
+        bout.record.change_player(ticket.player, player)
+        bout.note(SeatTaken(player.seats))
+        bout.reseat()
+    return player
+
+
+def take(fights: Fights, ticket: Ticket) -> None:
+    with fights.changing(ticket.fight_id) as change:
+        sit(change.bout, ticket)
+
+
+def check_holds(player: Player, seat: str) -> None:
+    if seat not in player.seats:
+        raise ForbiddenError(f"You do not hold the seat of {seat}, so you cannot speak for it.")
+
+
+def seat_latecomers(bout: Bout, sponsor: str) -> None:
+    """A latecomer is run by whoever asked for them, until the seat is handed over. A summon goes to its owner."""
+    record = bout.record
+    seated = {fold(seat): number for number, player in enumerate(record.players) for seat in player.seats}
+    for sheet in bout.setup.sheets_of(bout.fight):
+        if fold(sheet.name) not in seated:
+            number = seated[fold(sheet.name)] = seated.get(fold(sheet.owner), record.holder(sponsor))
+            record.change_player(
+                number, replace(record.players[number], seats=(*record.players[number].seats, sheet.name))
+            )
+    bout.reseat()
+
+
+def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
+    """A new link for a seat: one of the player's several, or from the referee, any player's whose link is lost."""
+    with fights.changing(ticket.fight_id) as change:
+        bout, record = change.bout, change.bout.record
+        player = sit(bout, ticket)
+        if seat == REFEREE or not any(seat in each.seats for each in record.players):
+            raise ConflictError("Only a fighter's seat can be handed over.")
+        if not (player.referees and not record.arrangement.referee_fights):
+            check_holds(player, seat)
+        number = record.holder(seat)
+        holder = record.players[number]
+        summons = [each.name for each in bout.setup.sheets_of(bout.fight) if fold(each.owner) == fold(seat)]
+        going = (seat, *(name for name in summons if name in holder.seats))
+        if number == ticket.player and (staying := tuple(each for each in holder.seats if each not in going)):
+            record.change_player(number, replace(holder, seats=staying))
+            number, holder = len(record.players), Player(going)
+        record.change_player(number, replace(holder, taken=False))
+        stored.issue_ticket(change.connection, tokens.digest(token := tokens.new_token()), bout.id, number)
+        bout.note(HandedOver(seat))
+        bout.reseat()
+    return token

@@ -1,0 +1,104 @@
+"""Opening the database, and its two kinds of connection."""
+
+import logging
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+
+from dicefight.core.errors import DicefightError
+
+
+class StorageError(DicefightError):
+    """The database cannot be used just now. Whatever was being written was not written."""
+
+
+def configured_url() -> str:
+    default = user_data_path("dicefight", appauthor=False) / "dicefight.sqlite3"
+    return os.environ.get("DICEFIGHT_DATABASE_URL") or URL.create("sqlite", database=str(default)).render_as_string()
+
+
+def _parse(url: str) -> URL:
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        parsed = URL.create("unreadable")
+    if parsed.get_backend_name() in ("postgresql", "postgres"):
+        return parsed.set(drivername="postgresql+psycopg")
+    if parsed.get_backend_name() == "sqlite" and parsed.database not in (None, "", ":memory:"):
+        return parsed.set(drivername="sqlite", database=str(Path(parsed.database or "").expanduser()))
+    raise StorageError("DICEFIGHT_DATABASE_URL must look like sqlite:///fights.sqlite3 or postgresql://user@host/name.")
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = _parse(url)
+        self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+        self._turn: AbstractContextManager[Any] = nullcontext()
+        if self.file:
+            try:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise StorageError(f"The folder for the database cannot be made: {error}.") from None
+            # One writing connection, which avoids a race between commits and checkpoints in older SQLite.
+            self._writer, self._reader = _sqlite(self.url, 1), _sqlite(self.url, 8)
+            self._turn = threading.Lock()
+        else:
+            self._writer = self._reader = create_engine(self.url, pool_size=10, max_overflow=10, pool_pre_ping=True)
+
+    def __str__(self) -> str:
+        return str(self.file or self.url.set(drivername="postgresql", query={}))
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._failures(), self._reader.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction, which is on disk when the block ends."""
+        with self._failures(), self._turn, self._writer.begin() as connection:
+            if self.file:
+                # Taking the write lock first stops another process from changing what this one is about to read.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise
+        except DBAPIError as error:
+            # The statement's parameters are left out, since they may hold a seed.
+            cause = str(error.orig).splitlines()[0]
+            logging.getLogger(__name__).error("The database failed: %s", cause)
+            raise StorageError(f"The database cannot be used ({cause}). Nothing was half saved: try again.") from None
+
+    def close(self) -> None:
+        self._reader.dispose()
+        self._writer.dispose()
+
+
+def _sqlite(url: URL, connections: int) -> Engine:
+    engine = create_engine(
+        url,
+        pool_size=connections,
+        max_overflow=0 if connections == 1 else 40,
+        hide_parameters=True,
+        connect_args={"isolation_level": None, "timeout": 30, "check_same_thread": False},
+    )
+
+    @event.listens_for(engine, "connect")
+    def _prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA foreign_keys=ON")
+
+    return engine

@@ -1,0 +1,93 @@
+"""Fights, their logs and their tickets."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from dicefight.store.schema import entries, fights, tickets
+
+
+@dataclass(slots=True, frozen=True)
+class Entry:
+    number: int
+    at: float
+    seat: str  # empty for what the service did itself
+    text: str  # the move as typed
+    key: int | None
+    throws: list[dict[str, Any]]
+    events: list[dict[str, Any]]
+
+
+_ENTRY = select(*(entries.c[each.name] for each in fields(Entry))).where(entries.c.fight_id == bindparam("fight"))
+# Built once, since every move runs them.
+_REVISION = select(fights.c.revision).where(fights.c.id == bindparam("fight"))
+_LOCK = _REVISION.with_for_update()
+_UPDATE = update(fights).where(fights.c.id == bindparam("fight"))
+_APPEND = insert(entries)
+_BETWEEN = _ENTRY.where(entries.c.number > bindparam("after"), entries.c.number <= bindparam("last")).order_by("number")
+_TICKET = select(tickets.c.fight_id, tickets.c.player).where(tickets.c.digest == bindparam("digest"))
+
+
+def revision(connection: Connection, fight_id: str, *, lock: bool = False) -> int | None:
+    found: int | None = connection.scalar(_LOCK if lock else _REVISION, {"fight": fight_id})
+    return found
+
+
+def revisions(connection: Connection, fight_ids: Collection[str]) -> dict[str, int]:
+    rows = connection.execute(select(fights.c.id, fights.c.revision).where(fights.c.id.in_(fight_ids)))
+    return {row.id: row.revision for row in rows}
+
+
+def fight(connection: Connection, fight_id: str) -> Mapping[Any, Any]:
+    return connection.execute(select(fights).where(fights.c.id == fight_id)).mappings().one()
+
+
+def add_fight(connection: Connection, values: Mapping[str, Any]) -> None:
+    connection.execute(insert(fights), dict(values))
+
+
+def change_fight(connection: Connection, fight_id: str, values: Mapping[str, Any]) -> None:
+    connection.execute(_UPDATE, {"fight": fight_id, **values})
+
+
+def due_fights(connection: Connection, now: float) -> list[str]:
+    return list(connection.scalars(select(fights.c.id).where(fights.c.due_at <= now).order_by("due_at").limit(200)))
+
+
+def append(connection: Connection, fight_id: str, new: Sequence[tuple[Entry, dict[str, Any] | None]]) -> None:
+    """Each entry comes with the position that it made, if it changed the fight."""
+    rows = [
+        {"fight_id": fight_id, "position": position, **{each.name: getattr(entry, each.name) for each in fields(Entry)}}
+        for entry, position in new
+    ]
+    if rows:
+        connection.execute(_APPEND, rows)
+
+
+def log(connection: Connection, fight_id: str, after: int, last: int) -> list[Entry]:
+    return [Entry(*row) for row in connection.execute(_BETWEEN, {"fight": fight_id, "after": after, "last": last})]
+
+
+def answer_to(connection: Connection, fight_id: str, seat: str, key: int) -> list[Entry]:
+    """What the seat said under that key. A key is the number of an earlier entry, so the search starts there."""
+    query = _ENTRY.where(entries.c.number > key, entries.c.seat == seat, entries.c.key == key)
+    return [Entry(*row) for row in connection.execute(query, {"fight": fight_id})]
+
+
+def position(connection: Connection, fight_id: str, number: int) -> dict[str, Any]:
+    query = select(entries.c.position).where(entries.c.fight_id == fight_id, entries.c.number == number)
+    found: dict[str, Any] = connection.scalars(query).one()
+    return found
+
+
+def ticket(connection: Connection, digest: str) -> tuple[str, int] | None:
+    row = connection.execute(_TICKET, {"digest": digest}).one_or_none()
+    return (row.fight_id, row.player) if row else None
+
+
+def issue_ticket(connection: Connection, digest: str, fight_id: str, player: int) -> None:
+    """The player's earlier ticket, if any, stops working."""
+    connection.execute(delete(tickets).where(tickets.c.fight_id == fight_id, tickets.c.player == player))
+    connection.execute(insert(tickets), {"digest": digest, "fight_id": fight_id, "player": player})
