@@ -1,0 +1,68 @@
+"""The commands and their flags."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dicefight.core.errors import DicefightError
+
+app = typer.Typer(
+    help="A referee for roleplay dice fights.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Ends the command with the message alone, and status 1."""
+    try:
+        yield
+    except DicefightError as error:
+        typer.echo(str(error), err=True)
+        raise typer.Exit(1) from None
+
+
+@app.command()
+def run(
+    files: Annotated[list[Path], typer.Argument(help="Fight files: TOML, JSON or YAML.", metavar="FILE...")],
+    as_json: Json = False,
+) -> None:
+    """Play fight files, and print how each stands. Nothing is stored."""
+    from dicefight.cli.run import run_files
+
+    raise typer.Exit(0 if run_files(files, as_json) else 1)
+
+
+@app.command()
+def play(
+    rules: Annotated[str, typer.Argument(help="The rulebook, such as drache-armed.")],
+    names: Annotated[list[str], typer.Argument(help="The fighters.", metavar="NAME...")],
+    option: Annotated[list[str] | None, typer.Option("--option", "-o", help="A house rule, as KEY=VALUE.")] = None,
+    table_dice: Annotated[bool, typer.Option("--table-dice", help="Roll your own dice, and report them.")] = False,
+    seed: Annotated[str | None, typer.Option(help="Roll the same dice on every run.")] = None,
+) -> None:
+    """Fight at one keyboard."""
+    from dicefight.cli.play import play_at_keyboard
+
+    with refusals():
+        play_at_keyboard(rules, names, option or [], table_dice, seed)
+
+
+@app.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for other computers too.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
+    public_url: Annotated[str, typer.Option(help="The address to put in shared links.")] = "",
+) -> None:
+    """Run the web site and its API. DICEFIGHT_DATABASE_URL picks the database."""
+    from dicefight.cli.serve import serve_site
+
+    with refusals():
+        serve_site(host, port, public_url)

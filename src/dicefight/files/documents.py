@@ -1,0 +1,87 @@
+"""TOML, JSON and YAML as plain values."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from dicefight.core import limits
+from dicefight.core.errors import SetupError
+from dicefight.core.words import quoted
+
+SUFFIXES = {".toml": "TOML", ".json": "JSON", ".yaml": "YAML", ".yml": "YAML"}
+
+
+def parse_document(text: str, suffix: str = "") -> Any:
+    """Reads `text` in the format that the suffix names, or else the one that it looks like."""
+    if not text.strip():
+        raise SetupError("The file is empty.")
+    kind = SUFFIXES.get(suffix.lower()) or _looks_like(text)
+    parse = _PARSERS[kind]
+    try:
+        document = _leniently(parse, text)
+    except RecursionError:
+        raise SetupError(f"The file is nested more than {limits.NESTING} levels deep.") from None
+    except ValueError as error:
+        raise SetupError(f"The file is not valid {kind}: {' '.join(str(error).split())[:300]}.") from None
+    _check_size(document)
+    return document
+
+
+def _looks_like(text: str) -> str:
+    if re.match(r'\s*(\{|\[\s*[{"\]])', text):
+        return "JSON"
+    return "TOML" if re.search(r"(?m)^[ \t]*(\[\[|[\w\"']+[ \t]*=)", text) else "YAML"
+
+
+def _leniently(parse: Callable[[str], Any], text: str) -> Any:
+    """Word processors and forums put curly quotes and odd spaces where the syntax needs plain ones."""
+    try:
+        return parse(text)
+    except ValueError as error:
+        spaced = re.sub("[\u00a0\u202f\u2007]", " ", text).replace("\u200b", "")
+        spaced = re.sub(r"−(?=\d)", "-", spaced)
+        for repaired in (spaced, re.sub("[“”„]", '"', spaced)):
+            try:
+                return parse(repaired)
+            except ValueError:
+                continue
+        raise error from None
+
+
+def unique_keys(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    table = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {quoted(str(key))} is given twice")
+        table[key] = value
+    return table
+
+
+def _yaml(text: str) -> Any:
+    from dicefight.files.yaml_text import load_yaml  # PyYAML is slow to import
+
+    return load_yaml(text)
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "TOML": tomllib.loads,
+    "JSON": lambda text: json.loads(text, object_pairs_hook=unique_keys),
+    "YAML": _yaml,
+}
+
+
+def _check_size(document: Any) -> None:
+    """Counts values as if every YAML alias were written out, and stops as soon as there are too many."""
+    level, seen = [document], 0
+    for _ in range(limits.NESTING):
+        inner: list[Any] = []
+        for value in level:
+            inner += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+            if seen + len(inner) > limits.VALUES_IN_A_FILE:
+                raise SetupError(f"The file holds more than {limits.VALUES_IN_A_FILE:,} values.")
+        if not inner:
+            return
+        level, seen = inner, seen + len(inner)
+    raise SetupError(f"The file is nested more than {limits.NESTING} levels deep.")

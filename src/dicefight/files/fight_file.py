@@ -1,0 +1,124 @@
+"""A whole fight on paper: the rulebook, the fighters, their dice and what they did."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from dicefight.core.dice import Dice, Seed
+from dicefight.core.errors import ImpossibleFaceError, MoveError, SetupError
+from dicefight.core.match import Match, Step, Terms
+from dicefight.core.offers import Move
+from dicefight.core.setup import Setup
+from dicefight.core.sheets import Form, Whole, filled, key_of
+from dicefight.files.documents import parse_document
+from dicefight.files.text import decode, read_bytes
+from dicefight.rulebooks import rulebook
+
+
+def _as_line(move: object) -> object:
+    """YAML reads an unquoted `- Ana: attack` as a table of one key."""
+    if isinstance(move, Mapping) and len(move) == 1:
+        [(speaker, words)] = move.items()
+        return f"{speaker}: {words or ''}"
+    return move
+
+
+class _Paper(Form):
+    rules: str
+    options: dict[str, Any] = Field(default_factory=dict)
+    fighters: list[dict[str, Any]]
+    moves: list[Annotated[str, BeforeValidator(_as_line)]] = Field(default_factory=list)
+    seed: str | None = None
+
+
+class _Faces(Form):
+    dice: list[Annotated[Whole, Field(ge=1)]]
+
+
+@dataclass(frozen=True)
+class FightFile:
+    setup: Setup
+    dice: Dice
+    moves: list[str]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    move: int
+    reason: str
+
+
+@dataclass
+class Played:
+    match: Match
+    steps: list[Step] = field(default_factory=list)  # the beginning, then one for each move
+    refused: Refusal | None = None
+
+    @property
+    def moves(self) -> list[Move]:
+        return [step.move for step in self.steps if step.move]
+
+    def summary(self) -> dict[str, Any]:
+        refused = {"refused": {"move": self.refused.move, "reason": self.refused.reason}} if self.refused else {}
+        warnings = {"warnings": self.match.setup.warnings} if self.match.setup.warnings else {}
+        return {**self.match.summary(), **refused, **warnings}
+
+
+def read_fight_file(path: Path) -> FightFile:
+    return fight_file(parse_document(decode(read_bytes(path)), path.suffix))
+
+
+def fight_file(document: object) -> FightFile:
+    if not isinstance(document, Mapping):
+        raise SetupError("A fight file is a table with the keys rules, fighters and moves.")
+    paper = filled(_Paper, document, "")
+    sheets = [{key: value for key, value in each.items() if key_of(key) != "dice"} for each in paper.fighters]
+    setup = Setup.checked(rulebook(paper.rules), sheets, paper.options)
+    reported = {
+        name: filled(_Faces, {"dice": value or []}, f"Fighter “{name}”").dice
+        for name, each in zip(setup.names, paper.fighters, strict=True)
+        for key, value in each.items()
+        if key_of(key) == "dice"
+    }
+    return FightFile(setup, Dice(None if paper.seed is None else Seed(paper.seed), reported=reported), paper.moves)
+
+
+def play_file(file: FightFile, until: int | None = None) -> Played:
+    """Plays the moves, and stops before the first that is refused. An impossible face in a list raises SetupError."""
+    played = Played(Match(file.setup, file.dice, Terms(dice_in_advance=True)))
+    lines = file.moves[:until]
+    try:
+        played.steps.append(played.match.begin())
+        for line in lines:
+            played.steps.append(played.match.say(line))
+    except ImpossibleFaceError as error:
+        failing = [played.match.read(lines[len(played.steps) - 1])] if played.steps else []
+        return _blame(file, [*played.moves, *failing], error)
+    except MoveError as error:
+        played.refused = Refusal(len(played.steps), str(error))
+    if unused := _impossible_unused(played.match):
+        return _blame(file, played.moves, unused)
+    return played
+
+
+def _impossible_unused(match: Match) -> ImpossibleFaceError | None:
+    largest = match.setup.rulebook.largest_die
+    for seat, faces in match.dice.reported.items():
+        for place, face in enumerate(faces, 1):
+            if face > largest:
+                return ImpossibleFaceError(seat, largest, face, after=len(faces) - place)
+    return None
+
+
+def _blame(file: FightFile, moves: list[Move], error: ImpossibleFaceError) -> Played:
+    """A face may only prove impossible when its die is rolled. Whichever `roll` or list brought it is at fault."""
+    later = error.after
+    for number, move in reversed(list(enumerate(moves, 1))):
+        if (move.seat, move.verb) == (error.seat, "roll") and (later := later - len(move.values["face"])) < 0:
+            earlier = play_file(file, until=number - 1)
+            earlier.refused = earlier.refused or Refusal(number, str(error))
+            return earlier
+    raise SetupError(f"In the list of dice: {error}")

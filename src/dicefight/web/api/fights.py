@@ -1,0 +1,191 @@
+"""Fights: setting one up, reading it, and moving in it."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import BaseModel, Field
+
+from dicefight.core.names import find_name
+from dicefight.core.setup import Setup
+from dicefight.rulebooks import rulebook
+from dicefight.service import challenges, moves, seats
+from dicefight.service.bout import Bout
+from dicefight.service.errors import ForbiddenError
+from dicefight.service.record import Arrangement, Ticket
+from dicefight.web.api.schemas import Body, EntryOut, FightOut
+from dicefight.web.following import PAGE, After, follow
+from dicefight.web.site import Visit, Visiting
+
+router = APIRouter(prefix="/fights", tags=["fights"])
+_bearer = HTTPBearer(auto_error=False, description="The token of a seat: the last part of its link.")
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+
+
+def _ticket_if_any(visit: Visiting, fight_id: str, bearer: Bearer) -> Ticket | None:
+    ticket = visit.fights.ticket(bearer.credentials) if bearer else None
+    if ticket and ticket.fight_id != fight_id:
+        raise ForbiddenError("That token is for another fight.")
+    return ticket
+
+
+MaybeSeated = Annotated[Ticket | None, Depends(_ticket_if_any)]
+
+
+async def _ticket(ticket: MaybeSeated) -> Ticket:
+    if ticket is None:
+        raise ForbiddenError("This needs a seat's token, sent as: Authorization: Bearer TOKEN.")
+    return ticket
+
+
+def _bout(visit: Visiting, fight_id: str) -> Bout:
+    return visit.fights.read(fight_id)
+
+
+Seated = Annotated[Ticket, Depends(_ticket)]
+Watching = Annotated[Bout, Depends(_bout)]
+
+
+def _state(visit: Visit, ticket: Ticket) -> FightOut:
+    return FightOut.of(visit.fights.read(ticket.fight_id), ticket)
+
+
+class TermsIn(Body):
+    fighters: list[dict[str, Any]] = Field(description="Sheets, as in a fight file but with no dice.")
+    options: dict[str, Any] = Field(default_factory=dict)
+
+
+class FightIn(TermsIn):
+    rules: str
+    arrangement: Arrangement = Arrangement()
+
+
+class LinkOut(BaseModel):
+    seats: list[str]
+    token: str
+    url: str
+
+
+class CreatedOut(BaseModel):
+    fight: FightOut
+    links: list[LinkOut] = Field(description="One for each player, and one for the referee. Keep them private.")
+    spectator_url: str
+    links_url: str = Field(description="A private page that shows these links again.")
+
+
+@router.post("", status_code=201)
+def create_fight(visit: Visiting, body: FightIn) -> CreatedOut:
+    setup = Setup.checked(rulebook(body.rules), body.fighters, body.options)
+    created = challenges.create(visit.fights, setup, body.arrangement)
+    tokens = [(player, created.token(player.seats[0])) for player in created.bout.record.players]
+    return CreatedOut(
+        fight=FightOut.of(created.bout, None),
+        links=[
+            LinkOut(seats=list(player.seats), token=token, url=visit.link(f"/s/{token}")) for player, token in tokens
+        ],
+        spectator_url=visit.link(f"/f/{created.bout.id}"),
+        links_url=visit.link(f"/links/{created.host_token}"),
+    )
+
+
+@router.get("/{fight_id}")
+def read_fight(bout: Watching, ticket: MaybeSeated) -> FightOut:
+    return FightOut.of(bout, ticket)
+
+
+@router.get("/{fight_id}/entries")
+def read_entries(visit: Visiting, bout: Watching, after: After) -> list[EntryOut]:
+    """Up to 200 entries of the log, past the number `after`."""
+    return [EntryOut.of(bout, entry) for entry in visit.fights.log(bout, after, after + PAGE)]
+
+
+@router.get("/{fight_id}/live", response_class=EventSourceResponse)
+async def follow_entries(visit: Visiting, bout: Watching, after: After) -> AsyncIterator[ServerSentEvent]:
+    """Each entry past `after` or Last-Event-ID, as it is made."""
+    async for current, entries in follow(visit.fights, bout.id, after):
+        for entry in entries:
+            yield ServerSentEvent(data=EntryOut.of(current, entry), id=str(entry.number))
+
+
+@router.post("/{fight_id}/take")
+def take_seat(visit: Visiting, ticket: Seated) -> FightOut:
+    """Once the referee's seat is taken, the fight waits for their word. Any other POST takes a seat too."""
+    seats.take(visit.fights, ticket)
+    return _state(visit, ticket)
+
+
+class AcceptIn(Body):
+    terms: int | None = None
+    consents: list[str] = Field(default_factory=list)
+
+
+@router.post("/{fight_id}/accept")
+def accept_fight(visit: Visiting, ticket: Seated, body: AcceptIn | None = None) -> FightOut:
+    body = body or AcceptIn()
+    challenges.accept(visit.fights, ticket, body.terms, body.consents)
+    return _state(visit, ticket)
+
+
+@router.post("/{fight_id}/decline")
+def decline_fight(visit: Visiting, ticket: Seated) -> FightOut:
+    challenges.decline(visit.fights, ticket)
+    return _state(visit, ticket)
+
+
+@router.put("/{fight_id}/terms")
+def change_terms(visit: Visiting, ticket: Seated, body: TermsIn) -> FightOut:
+    """Before the fight begins. Everyone has to accept again."""
+    challenges.amend(visit.fights, ticket, body.fighters, body.options)
+    return _state(visit, ticket)
+
+
+@router.post("/{fight_id}/begin")
+def begin_fight(visit: Visiting, ticket: Seated) -> FightOut:
+    """The referee's word."""
+    challenges.give_the_word(visit.fights, ticket)
+    return _state(visit, ticket)
+
+
+class SeatIn(Body):
+    seat: str = Field("", description="May be left out for the token's first seat.")
+
+    def named(self, visit: Visit, ticket: Ticket) -> str:
+        bout = visit.fights.read(ticket.fight_id)
+        everyone = [seat for player in bout.record.players for seat in player.seats]
+        return find_name(self.seat, everyone) if self.seat else bout.player(ticket).seats[0]
+
+
+class MoveIn(SeatIn):
+    move: str = Field(examples=["attack | lunges low with the spear"])
+    key: int = Field(ge=0, lt=2**31, description="The seat's key. A move that is sent twice with one key counts once.")
+
+
+class MovedOut(BaseModel):
+    entry: EntryOut
+    fight: FightOut
+
+
+@router.post("/{fight_id}/moves")
+def make_move(visit: Visiting, ticket: Seated, body: MoveIn) -> MovedOut:
+    bout, entry = moves.play(visit.fights, ticket, body.named(visit, ticket), body.move, body.key)
+    return MovedOut(entry=EntryOut.of(bout, entry), fight=FightOut.of(bout, ticket))
+
+
+class OrdersIn(SeatIn):
+    orders: dict[str, str] = Field(description="Topic: answer. The rulebook lists those that there are.")
+
+
+@router.put("/{fight_id}/standing-orders")
+def leave_standing_orders(visit: Visiting, ticket: Seated, body: OrdersIn) -> FightOut:
+    moves.leave_orders(visit.fights, ticket, body.named(visit, ticket), body.orders)
+    return _state(visit, ticket)
+
+
+@router.post("/{fight_id}/hand-over")
+def hand_seat_over(visit: Visiting, ticket: Seated, body: SeatIn) -> LinkOut:
+    """A new link for one of your seats, or from the referee, for any player's."""
+    seat = body.named(visit, ticket)
+    token = seats.hand_over(visit.fights, ticket, seat)
+    return LinkOut(seats=[seat], token=token, url=visit.link(f"/s/{token}"))

@@ -1,0 +1,155 @@
+"""What the API says about a fight."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from dicefight.core.cards import Card
+from dicefight.core.offers import Choice, Number, Offer, Option, Word
+from dicefight.core.story import Span
+from dicefight.service.bout import Bout, Status
+from dicefight.service.record import Arrangement, Ticket
+from dicefight.store.fights import Entry
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class ArgumentOut(BaseModel):
+    name: str
+    kind: str = Field(description="choice, number, word or rest")
+    least: int
+    most: int = 1
+    lead: str = ""
+    default: str = ""
+    options: list[Option] = Field(default=[], description="For a word, these are only suggestions.")
+    low: int | None = None
+    high: int | None = None
+
+
+class OfferOut(BaseModel):
+    topic: str
+    verb: str
+    usage: str
+    hint: str
+    barred: str = Field(description="Why the move cannot be made now. Empty if it can.")
+    emote_words: int
+    arguments: list[ArgumentOut]
+
+    @classmethod
+    def of(cls, topic: str, offer: Offer) -> "OfferOut":
+        arguments = []
+        for each in offer.arguments:
+            out = ArgumentOut(name=each.name, kind=type(each).__name__.lower(), least=each.least)
+            if isinstance(each, Choice):
+                out.most, out.lead, out.default, out.options = each.most, each.lead, each.default, list(each.options)
+            elif isinstance(each, Number):
+                out.most, out.low, out.high = each.most, each.low, each.high
+            elif isinstance(each, Word):
+                out.options = [Option(word) for word in each.suggestions]
+            arguments.append(out)
+        told = {"verb": offer.verb, "usage": offer.usage, "hint": offer.hint, "barred": offer.barred}
+        return cls(topic=topic, emote_words=offer.emote_words, arguments=arguments, **told)
+
+
+class SeatOut(BaseModel):
+    seat: str
+    key: int = Field(description="Send this with the seat's next move.")
+    offers: list[OfferOut]
+    standing_orders: dict[str, str]
+
+
+class PlayerOut(BaseModel):
+    seats: list[str]
+    taken: bool
+    accepted: bool
+
+
+class FightOut(BaseModel):
+    id: str
+    title: str
+    rules: str
+    options: dict[str, Any]
+    sheets: list[dict[str, Any]]
+    warnings: list[str]
+    arrangement: Arrangement
+    terms: int = Field(description="Goes up when sheets or options change. Send it when accepting.")
+    consents: dict[str, str] = Field(description="Terms that are struck unless every player names them in accepting.")
+    players: list[PlayerOut]
+    status: Status
+    outcome: str | None
+    winners: list[str]
+    waiting_on: list[str]
+    awaiting: str
+    order: list[str]
+    fighters: dict[str, dict[str, Any]] = Field(description="Each fighter's status keys, as in a fight file's summary.")
+    cards: dict[str, Card]
+    last_entry: int
+    yours: list[SeatOut] = Field(description="The seats that the request's token holds, once the fight has begun.")
+
+    @classmethod
+    def of(cls, bout: Bout, ticket: Ticket | None) -> "FightOut":
+        setup, record, fight, match = bout.setup, bout.record, bout.fight, bout.match
+        yours = [
+            SeatOut(
+                seat=seat,
+                key=bout.key(seat),
+                offers=[OfferOut.of(s.topic, offer) for s in match.menu(seat) for offer in s.offers if not offer.quiet],
+                standing_orders=record.orders.get(seat, {}),
+            )
+            for seat in (bout.player(ticket).seats if ticket else ())
+            if match and seat in match.seats
+        ]
+        return cls(
+            id=bout.id,
+            title=setup.title,
+            rules=setup.rulebook.key,
+            options=setup.options.written(),
+            sheets=[sheet.written() for sheet in setup.sheets_of(fight)],
+            warnings=setup.warnings,
+            arrangement=record.arrangement,
+            terms=record.terms,
+            consents={consent.key: consent.question for consent in setup.consents},
+            players=[PlayerOut(seats=list(p.seats), taken=p.taken, accepted=p.accepted) for p in record.players],
+            status=bout.status,
+            outcome=fight.result.outcome if fight.result else None,
+            winners=list(fight.result.winners) if fight.result else [],
+            waiting_on=bout.waiting_on,
+            awaiting=bout.awaiting,
+            order=fight.order,
+            fighters={each.name: setup.rulebook.status(fight, each) for each in fight.fighters},
+            cards={each.name: setup.rulebook.card(fight, each) for each in fight.fighters},
+            last_entry=record.last_entry,
+            yours=yours,
+        )
+
+
+class LineOut(BaseModel):
+    text: str
+    spans: list[Span]
+    tone: str
+    rule: str
+
+
+class EntryOut(BaseModel):
+    number: int
+    at: datetime
+    seat: str
+    move: str = Field(description="As it was typed.")
+    throws: list[dict[str, Any]]
+    events: list[dict[str, Any]]
+    story: list[LineOut]
+
+    @classmethod
+    def of(cls, bout: Bout, entry: Entry) -> "EntryOut":
+        return cls(
+            number=entry.number,
+            at=datetime.fromtimestamp(entry.at, UTC),
+            seat=entry.seat,
+            move=entry.text,
+            throws=entry.throws,
+            events=entry.events,
+            story=[LineOut(text=x.plain, spans=list(x.spans), tone=x.tone, rule=x.rule) for x in bout.story(entry)],
+        )

@@ -1,0 +1,82 @@
+"""Every error as a message that names its cause: JSON for programs, a page for people."""
+
+import json
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from dicefight.core.errors import (
+    AmbiguousMoveError,
+    DicefightError,
+    IllegalMoveError,
+    SetupError,
+    UnreadableMoveError,
+)
+from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
+from dicefight.store.database import StorageError
+from dicefight.web.site import Visit
+
+_KINDS: list[tuple[type[DicefightError], int, str]] = [
+    (NotFoundError, 404, "not-found"),
+    (ForbiddenError, 403, "forbidden"),
+    (ConflictError, 409, "conflict"),
+    (StorageError, 503, "storage"),
+    (UnreadableMoveError, 422, "unreadable"),
+    (AmbiguousMoveError, 422, "ambiguous"),
+    (IllegalMoveError, 422, "illegal"),
+    (DicefightError, 422, "invalid"),
+]
+
+
+class Failure(BaseModel):
+    error: str
+    kind: str
+    problems: list[str]
+
+
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Failure, "description": "Refused. Nothing has changed."},
+    503: {"model": Failure, "description": "The database cannot be used just now."},
+}
+
+
+def classify(error: DicefightError) -> tuple[int, str]:
+    return next((status, kind) for family, status, kind in _KINDS if isinstance(error, family))
+
+
+def problems_of(error: DicefightError) -> list[str]:
+    return list(error.problems) if isinstance(error, SetupError) else [str(error)]
+
+
+def _respond(request: Request, status: int, kind: str, problems: list[str], headers: Any = None) -> Response:
+    visit = Visit(request.app.state.site, request)
+    problems = [problem.encode(errors="replace").decode() for problem in problems]
+    if visit.scripted or request.url.path.startswith("/api/"):
+        body = json.dumps({"error": " ".join(problems), "kind": kind, "problems": problems})
+        return Response(body, status, headers, "application/json")
+    return visit.page("failure.html", status, problems=problems)
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(DicefightError)
+    async def refused(request: Request, error: DicefightError) -> Response:
+        return _respond(request, *classify(error), problems_of(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        problems = [f"{'.'.join(map(str, each['loc']))[:200]}: {each['msg']}." for each in error.errors()[:20]]
+        return _respond(request, 422, "invalid", problems)
+
+    @app.exception_handler(HTTPException)
+    async def unserved(request: Request, error: HTTPException) -> Response:
+        message = "There is nothing at this address." if error.status_code == 404 else f"{error.detail}."
+        kind = "not-found" if error.status_code == 404 else "invalid"
+        return _respond(request, error.status_code, kind, [message], error.headers)
+
+    @app.exception_handler(Exception)
+    async def broken(request: Request, error: Exception) -> Response:
+        message = "That failed through a fault in dicefight, and nothing was changed. The server's log has the details."
+        return _respond(request, 500, "fault", [message])

@@ -1,0 +1,1 @@
+"""The pages, which are plain forms that a little script makes live."""

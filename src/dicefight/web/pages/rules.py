@@ -1,0 +1,42 @@
+"""Each rulebook's page for players, which the story links into."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+from fastapi import APIRouter, Response
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from dicefight.core.errors import SetupError
+from dicefight.rulebooks import all_rulebooks, rulebook
+from dicefight.service.errors import NotFoundError
+from dicefight.web.site import Visiting
+
+router = APIRouter()
+
+
+@cache
+def rendered(package: str, name: str = "rules.md") -> Markup:
+    """Headings get anchors, and so does a list item that starts with a rule's number in bold."""
+    html = MarkdownIt("js-default").render(files(package).joinpath(name).read_text(encoding="utf-8"))
+    html = re.sub(r"<li>(\s*(?:<p>)?<strong>([A-Z]\d+)</strong>)", r'<li class="rule-text" id="\2">\1', html)
+    html = re.sub(r"<h2>([\w ]+)</h2>", lambda h: f'<h2 id="{h[1].lower().replace(" ", "-")}">{h[1]}</h2>', html)
+    html = html.replace("<table>", '<div class="wide" tabindex="0"><table>').replace("</table>", "</table></div>")
+    return Markup(html)
+
+
+@router.get("/rules")
+def index(visit: Visiting) -> Response:
+    return visit.page(
+        "rules.html", title="Rules", rulebooks=all_rulebooks(), text=rendered("dicefight.core", "moves.md")
+    )
+
+
+@router.get("/rules/{key}")
+def rules(visit: Visiting, key: str) -> Response:
+    try:
+        book = rulebook(key)
+    except SetupError as error:
+        raise NotFoundError(str(error)) from None
+    return visit.page("rules.html", title=book.title, rulebooks=(), text=rendered(book.page))

@@ -1,0 +1,134 @@
+"""A fight as one visitor sees it, in the pieces that the page swaps as it changes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from dicefight.core.cards import Card
+from dicefight.core.events import Ended
+from dicefight.core.names import REFEREE
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.story import Line
+from dicefight.service import challenges, standing_orders
+from dicefight.service.bout import Bout
+from dicefight.service.record import Player, Ticket
+from dicefight.store.fights import Entry
+from dicefight.web import controls
+from dicefight.web.forms import as_text
+from dicefight.web.site import templates
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    team: str
+    card: Card
+    out: bool
+    duty: str
+    won: bool
+    mine: bool
+
+
+@dataclass(frozen=True)
+class View:
+    bout: Bout
+    base: str  # the page's own path
+    ticket: Ticket | None = None
+
+    @property
+    def rulebook(self) -> Rulebook[Any]:
+        return self.bout.setup.rulebook
+
+    @cached_property
+    def player(self) -> Player | None:
+        return self.bout.player(self.ticket) if self.ticket else None
+
+    @property
+    def seats(self) -> Sequence[str]:
+        return self.player.seats if self.player else ()
+
+    @property
+    def my_move(self) -> bool:
+        return any(seat in self.seats for seat in self.bout.waiting_on)
+
+    @property
+    def title(self) -> str:
+        return f"{'● Your move · ' if self.my_move else ''}{self.bout.setup.title} · dicefight"
+
+    @property
+    def verdict(self) -> Line | None:
+        result = self.bout.fight.result
+        return self.rulebook.narrator.narrate(Ended(result.outcome, result.winners)) if result else None
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        fight, duties = self.bout.fight, self.bout.match.duties if self.bout.match else {}
+        fighters = fight.in_order(fight.fighters) if len(fight.fighters) > 2 else fight.fighters
+        winners = fight.result.winners if fight.result else ()
+        return [
+            Standing(
+                name=each.name,
+                team=each.sheet.team,
+                card=self.rulebook.card(fight, each),
+                out=not each.in_fight,
+                duty=duties.get(each.name, ""),
+                won=each.name in winners,
+                mine=each.name in self.seats and not self.bout.record.arrangement.solo,
+            )
+            for each in fighters
+        ]
+
+    @cached_property
+    def desks(self) -> list[controls.Desk]:
+        """The first is the seat that typed moves and emotes are for, unless another is picked."""
+        if not (match := self.bout.match):
+            return []
+        desks = [
+            controls.desk(seat, number, self.bout.key(seat), match.duties.get(seat, ""), match.menu(seat))
+            for number, seat in enumerate(self.seats)
+            if seat in match.seats
+        ]
+        return sorted(desks, key=lambda desk: (not desk.duty, not desk.answers))
+
+    @property
+    def house_rules(self) -> dict[str, str]:
+        return {key.replace("_", " "): as_text(value) or "none" for key, value in self.bout.setup.house_rules.items()}
+
+    @property
+    def sheets(self) -> dict[str, dict[str, str]]:
+        """What each sheet says that is not the rulebook's default."""
+        return {
+            sheet.name: {
+                key.replace("_", " "): as_text(value)
+                for key, value in sheet.model_dump(mode="json", by_alias=True, exclude_defaults=True).items()
+                if key != "name"
+            }
+            for sheet in self.bout.setup.sheets_of(self.bout.fight)
+        }
+
+    @property
+    def may_begin(self) -> bool:
+        return challenges.may_begin(self.bout)
+
+    @property
+    def orders_on_offer(self) -> Mapping[str, Mapping[str, str]]:
+        return standing_orders.on_offer(self.rulebook)
+
+    @property
+    def seats_to_hand_over(self) -> list[str]:
+        record = self.bout.record
+        overseeing = REFEREE in self.seats and not record.arrangement.referee_fights
+        return [seat for each in record.players for seat in each.fighters if overseeing or seat in self.seats]
+
+    def update(self, entries: Sequence[Entry]) -> dict[str, Any]:
+        """What the page's script needs to bring itself up to date."""
+        pieces: Any = templates.get_template("pieces.html").module
+        return {
+            "revision": self.bout.revision,
+            "last": self.bout.record.last_entry,
+            "title": self.title,
+            "status": self.bout.status,
+            "entries": [[entry.number, pieces.entry(self, entry)] for entry in entries],
+            "regions": {name: getattr(pieces, name)(self) for name in ("banner", "standings", "offers", "terms")},
+        }

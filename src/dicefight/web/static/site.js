@@ -1,0 +1,15 @@
+// What every page has: copy buttons, and asking before something that cannot be undone.
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("button");
+  if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  if (button?.dataset.copy === undefined) return;
+
+  const source = button.parentElement.querySelector("input, textarea");
+  source.select();
+  // The clipboard API is missing on plain HTTP, which is how a home network is served.
+  if (navigator.clipboard) await navigator.clipboard.writeText(source.value);
+  else document.execCommand("copy");
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+});
