@@ -57,7 +57,7 @@ function replace(region, html) {
     }
     if (old?.dataset.touched) input.dataset.touched = true;
   }
-  if (focused) (inputs().find((each) => meaning(each) === focused) ?? moves?.elements.emote)?.focus({ preventScroll: true });
+  if (focused) (inputs().find((each) => meaning(each) === focused) ?? region)?.focus({ preventScroll: true });
 }
 
 fight.addEventListener("input", ({ target }) => (target.dataset.touched = true));
