@@ -1,0 +1,30 @@
+"""What a player does on the fight page."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def button(page, label):
+    return page.get_by_role("button", name=re.compile(rf"^{re.escape(label)}\b")).first
+
+
+def press(page, label):
+    """Makes a move, and waits until the page has its answer."""
+    with page.expect_response(lambda response: response.request.method == "POST" and response.ok):
+        button(page, label).click()
+    expect(page.locator("#moves")).to_have_attribute("aria-busy", "false")
+
+
+def type_move(page, text):
+    page.get_by_label("Or type a move").fill(text)
+    press(page, "Send")
+
+
+def shared_links(page):
+    expect(page).to_have_url(re.compile("/links/"))
+    return [each.input_value() for each in page.locator(".share input").all()]
+
+
+def story(page):
+    return page.get_by_role("log")

@@ -1,0 +1,76 @@
+"""Seeded random fights, in any rulebook, from nothing but its models and its offers."""
+
+from dataclasses import dataclass
+from random import Random
+
+from dicefight.core import menu
+from dicefight.core.dice import Dice, Seed
+from dicefight.core.errors import SetupError
+from dicefight.core.match import Match
+from dicefight.core.offers import Offer
+from dicefight.core.replay import RULING, YIELD
+from dicefight.core.setup import Setup
+from dicefight.odds.random_play import random_values, written
+
+NAMES = ["Ana", "Bo", "Cy of the Vale", "Dée", "_Ash_", "007"]
+# How likely each kind of move is, beside an answer that the fight is waiting for.
+_WEIGHTS = {YIELD: 0.004, RULING: 0.004, menu.REQUEST: 0.006, menu.EMOTE: 0.005}
+
+
+def random_setup(book, random):
+    while True:
+        count = random.choice([size for size in range(1, len(NAMES) + 1) if size in book.fighters])
+        sheets = [{**random.choice([*book.ready_made.values()] or [{}]), "name": name} for name in NAMES[:count]]
+        for sheet in sheets:
+            sheet["team"] = random.choice(["", "red", "blue"])
+        options = {
+            key: random.choice(schema.get("enum", [True, False]))
+            for key, schema in book.options.model_json_schema()["properties"].items()
+            if "enum" in schema or schema.get("type") == "boolean"
+        }
+        try:
+            return Setup.checked(book, sheets, options)
+        except SetupError:
+            continue
+
+
+@dataclass
+class Pick:
+    seat: str
+    topic: str
+    offer: Offer
+    text: str
+
+
+class Walk:
+    def __init__(self, book, seed, ruled=True):
+        self.random = Random(f"{book.key} {seed}")
+        self.setup = random_setup(book, self.random)
+        at_table = {name: [] for name in self.setup.names if self.random.random() < 0.2}
+        self.match = Match(self.setup, Dice(Seed(str(seed)), reported=at_table))
+        self.steps = [self.match.begin()]
+        self.ruled = ruled
+
+    def pick(self):
+        choices, weights = [], []
+        for seat in self.match.seats:
+            for section in self.match.menu(seat):
+                for offer in section.open if self.ruled or section.topic not in (RULING, menu.REQUEST) else ():
+                    choices.append((seat, section.topic, offer))
+                    weights.append(_WEIGHTS.get(section.topic, 1) / len(section.open))
+        [(seat, topic, offer)] = self.random.choices(choices, weights)
+        text = written(offer, random_values(offer, self.random))
+        if offer.verb == "join":
+            models = list(self.setup.rulebook.ready_made)
+            text = f"join Late {len(self.steps)}" + (f" as {self.random.choice(models)}" if models else "")
+        return Pick(seat, topic, offer, f"{text} | because" if topic in (RULING, menu.EMOTE) else text)
+
+    def picks(self, most=120):
+        for _ in range(most):
+            if self.match.fight.result:
+                return
+            yield self.pick()
+
+    def play(self, pick):
+        self.steps.append(self.match.play(pick.seat, pick.text))
+        return self.steps[-1]

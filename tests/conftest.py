@@ -1,0 +1,71 @@
+import ipaddress
+import socket
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dicefight.service.fights import Fights
+from dicefight.store.upgrade import open_database
+from tests.serving import serving
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--forbid-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--forbid-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipping is forbidden. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def loopback_only():
+    """A forgotten override must not reach a real service."""
+
+    def check(host):
+        if host not in (None, "localhost") and not ipaddress.ip_address(host).is_loopback:
+            raise ValueError(f"A test tried to reach {host}.")
+
+    def connect(self, address, original=socket.socket.connect):
+        if self.family in (socket.AF_INET, socket.AF_INET6):
+            check(address[0])
+        return original(self, address)
+
+    def getaddrinfo(host, *others, original=socket.getaddrinfo, **named):
+        check(host.decode() if isinstance(host, bytes) else host)
+        return original(host, *others, **named)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket.socket, "connect", connect)
+        patch.setattr(socket, "getaddrinfo", getaddrinfo)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def database_url(tmp_path, monkeypatch):
+    """Also keeps every command that a test runs away from the user's own database."""
+    url = f"sqlite:///{tmp_path / 'fights.sqlite3'}"
+    monkeypatch.setenv("DICEFIGHT_DATABASE_URL", url)
+    return url
+
+
+@pytest.fixture
+def fights(database_url):
+    with closing(open_database(database_url)) as database:
+        yield Fights(database)
+
+
+@pytest.fixture
+def client(fights):
+    """An HTTP client of a real server."""
+    with serving(fights) as client:
+        yield client

@@ -1,0 +1,50 @@
+"""What the worked cases leave out."""
+
+import pytest
+
+from dicefight.core.errors import SetupError
+from tests.paper import attempt, play, refusal, status, story, waiting
+
+
+def test_the_story_names_every_die_and_modifier():
+    fighters = {"Ana": {"dice": [15, 4, 12], "style": "aggressive"}, "Bo": [4, 14]}
+    told = story(play("drache-armed", fighters, "Ana: attack augmented", "Bo: defend", styles=True))
+    assert "Ana rolls attack: (4) [12] +3 aggressive = 15" in told
+    assert told[-1] == "Ana hits. Ana 1, Bo 0. Bo may describe the hit."
+
+
+def test_a_style_change_in_mid_exchange_counts_from_the_next_roll():
+    moves = ["Ana: attack", "Ana: style aggressive", "Bo: defend"]
+    played = play("drache-armed", {"Ana": [15, 10], "Bo": [4, 11]}, *moves, styles=True)
+    assert (status(played, "Ana")["points"], status(played, "Ana")["style"]) == (0, "aggressive")
+
+
+def test_a_yield_between_attack_and_defence_ends_it():
+    played = play("drache-armed", {"Ana": [15, 20], "Bo": [4]}, "Ana: attack", "Ana: yield", "Bo: emote | bows")
+    assert (played.summary()["outcome"], played.summary()["winners"]) == ("yield", ["Bo"])
+
+
+def test_a_rider_charges_once_a_pass():
+    assert "Waiting for Bo to charge" in refusal("drache-mounted", {"Ana": [5], "Bo": []}, "Ana: charge", "Ana: charge")
+
+
+def test_a_range_closes_when_the_last_to_shoot_yields():
+    played = play("drache-archery", {"Ana": [20] * 3, "Bo": [20] * 3, "Cy": []}, "A: volley", "B: volley", "C: yield")
+    assert (status(played, "Ana")["range"], waiting(played)) == (2, ["Ana", "Bo"])
+
+
+@pytest.mark.parametrize(
+    ("fighters", "options", "cause"),
+    [
+        ({"Ana": {"wepon": "axe"}, "Bo": {}}, {}, "Did you mean “weapon”"),
+        ({"Ana": {}, "ANA": {}}, {}, "Two fighters are called"),
+        ({"Ana": {}, "Referee": {}}, {}, "own meaning"),
+        ({"Ana": {}, "B:o": {}}, {}, "cannot hold : or |"),
+        ({"Ana": {"team": "x"}, "Bo": {"team": "X"}}, {}, "one team"),
+        ({"Ana": {}}, {}, "exactly 2"),
+        ({"Ana": {}, "Bo": {}}, {"hits": "many"}, "hits is “many”: it should be a whole number"),
+    ],
+)
+def test_a_bad_set_up_names_its_cause(fighters, options, cause):
+    with pytest.raises(SetupError, match=cause):
+        attempt("drache-armed", fighters, **options)
