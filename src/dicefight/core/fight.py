@@ -54,6 +54,11 @@ class Fight(Generic[F]):
     def standing(self) -> list[F]:
         return [fighter for fighter in self.fighters if fighter.in_fight]
 
+    @property
+    def teams_left(self) -> int:
+        """Summons do not keep a team in the fight."""
+        return len({fighter.side for fighter in self.fighters if fighter.in_fight and not fighter.sheet.owner})
+
     def opponents(self, fighter: F) -> list[F]:
         """Those of other teams who are still in the fight, in turn order once there is one."""
         found = [other for other in self.fighters if other.side != fighter.side and other.in_fight]

@@ -8,9 +8,22 @@ from dicefight.core.fight import F, Fight
 from dicefight.core.table import Table, Wanted
 
 
-def roll_initiative(
+def settle_order(
     table: Table, fight: Fight[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]] = lambda _: ()
-) -> None:
+) -> bool:
+    """Gives a place to whoever lacks one: everyone at the start, and later a latecomer. False if nobody did."""
+    if not fight.order:
+        _roll_initiative(table, fight, rule, modifiers)
+        return True
+    if len(fight.order) < len(fight.fighters):
+        for fighter in fight.standing():
+            if fighter.name not in fight.order:
+                _enter_order(table, fight, fighter, rule, modifiers(fighter))
+                return True
+    return False
+
+
+def _roll_initiative(table: Table, fight: Fight[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]]) -> None:
     """Highest first. Those who tie roll again, which orders only them."""
     rolling = fight.standing()
     while rolling:
@@ -30,7 +43,7 @@ def roll_initiative(
     table.tell(OrderSet(tuple(fight.order), rule))
 
 
-def enter_order(table: Table, fight: Fight[F], fighter: F, rule: str, modifiers: Iterable[Modifier]) -> None:
+def _enter_order(table: Table, fight: Fight[F], fighter: F, rule: str, modifiers: Iterable[Modifier]) -> None:
     """One fighter rolls alone, and goes after all who rolled as much or more. Nobody else's place changes."""
     total = table.roll(fighter, "initiative", modifiers, rule).total
     fighter.initiative = [total]

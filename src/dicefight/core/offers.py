@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 Values = dict[str, tuple[str, ...]]
+TRUTH = ("true", "false")
 
 
 @dataclass(slots=True)
@@ -16,6 +17,7 @@ class Option:
     barred: str = ""  # why it cannot be picked now
     hint: str = ""
     aliases: tuple[str, ...] = ()
+    quiet: bool = False  # understood, but not worth showing
 
 
 @dataclass(slots=True)
@@ -33,7 +35,7 @@ class Choice:
 
     @property
     def open(self) -> list[Option]:
-        return [option for option in self.options if not option.barred]
+        return [option for option in self.options if not option.barred and not option.quiet]
 
     @property
     def fixed(self) -> bool:

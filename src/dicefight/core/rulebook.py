@@ -1,8 +1,10 @@
 """What a rulebook gives the core."""
 
+import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
 from dicefight.core.cards import Card
@@ -47,8 +49,10 @@ class Consent:
 class Powers(ABC, Generic[S]):
     """What a ruling can change. A method may raise IllegalMoveError."""
 
-    conditions: Sequence[str] = ()
     checks: Sequence[str] = ()  # rolls that can be called for, besides a bare d20
+
+    def conditions(self, fight: S) -> Sequence[str]:
+        return ()
 
     @abstractmethod
     def settings(self, fight: S) -> Sequence[Number | Choice]:
@@ -101,4 +105,10 @@ class Rulebook(Generic[S]):
     status: Callable[[S, Any], dict[str, Any]]
     card: Callable[[S, Any], Card]
     narrator: Narrator
+    appendix: Callable[[], str] = str  # Markdown that is made from data, for the end of the players' page
     ready_made: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+
+def packaged(package: str, name: str) -> dict[str, Any]:
+    """A TOML file of a rulebook's own data."""
+    return tomllib.loads(files(package).joinpath(name).read_text(encoding="utf-8"))

@@ -23,8 +23,8 @@ def offers(setup: Setup, fight: Fight[Any], mid_turn: bool) -> Iterator[Offer]:
     for setting in powers.settings(fight):
         key = fixed("key", setting.name.replace("_", "-"))
         yield Offer("set", (anyone, key, replace(setting, name="value")), "change a status value")
-    none = "" if powers.conditions else "This rulebook has no conditions."
-    condition = one_of("condition", powers.conditions)
+    condition = one_of("condition", powers.conditions(fight))
+    none = "" if condition.options else "This rulebook has no conditions."
     yield Offer("add", (anyone, condition, Number("rounds", 1, 10_000, least=0)), "lay a condition", none)
     yield Offer("lift", (anyone, condition), "end a condition", none)
     check = Choice("roll", [Option(each) for each in powers.checks], least=0)

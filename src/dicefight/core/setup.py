@@ -107,3 +107,8 @@ def check_distinct(names: Sequence[str]) -> None:
         if fold(name) in seen:
             raise SetupError(f"Two fighters are called {quoted(name)}. Give each a name of their own.")
         seen.add(fold(name))
+
+
+def check_two_teams(sheets: Sequence[Sheet]) -> None:
+    if len({sheet.side for sheet in sheets if not sheet.owner}) < 2:
+        raise SetupError(f"{listed(sheet.name for sheet in sheets)} are of one team, so there is nobody to fight.")

@@ -61,6 +61,29 @@ def spelt(*labels: str, also: Mapping[str, str] | None = None) -> BeforeValidato
     return BeforeValidator(standard)
 
 
+def among(*labels: str) -> AfterValidator:
+    """Checks a word, or every word of a list or table, against a closed list."""
+    known = {fold(label): label for label in labels}
+
+    def one(word: str) -> str:
+        if fold(word) not in known:
+            advice = did_you_mean(word, labels) or f" There are {listed(filter(None, labels))}."
+            raise ValueError(f"{quoted(word)} is not known here.{advice}")
+        return known[fold(word)]
+
+    def standard(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {one(word): each for word, each in value.items()}
+        return one(value) if isinstance(value, str) else tuple(map(one, value))
+
+    return AfterValidator(standard)
+
+
+def common(**others: Any) -> dict[str, Any]:
+    """Marks a field that a form shows without unfolding."""
+    return {"common": True, **others}
+
+
 Item = TypeVar("Item")
 Whole = Annotated[int, BeforeValidator(_whole)]
 Text = Annotated[str, Field(max_length=500), AfterValidator(_text)]

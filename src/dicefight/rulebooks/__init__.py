@@ -13,6 +13,7 @@ _PACKAGES = {
     "drache-mage": "drache",
     "drache-mounted": "drache",
     "drache-archery": "drache",
+    "nwn": "nwn",
 }
 KEYS = tuple(_PACKAGES)
 

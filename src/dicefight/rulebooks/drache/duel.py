@@ -5,8 +5,9 @@ from typing import Literal, cast
 
 from dicefight.core.errors import SetupError
 from dicefight.core.events import Roll
-from dicefight.core.initiative import roll_initiative
+from dicefight.core.initiative import settle_order
 from dicefight.core.offers import Move
+from dicefight.core.setup import check_two_teams
 from dicefight.core.table import Table, Wanted
 from dicefight.rulebooks.drache import offers
 from dicefight.rulebooks.drache.events import Exchanged, Restyled, Tied
@@ -16,8 +17,7 @@ from dicefight.rulebooks.drache.state import Duel, Duellist, Swing
 
 
 def begin(kind: Literal["armed", "mage", "mounted"], sheets: Sequence[DracheSheet], options: DracheOptions) -> Duel:
-    if sheets[0].side == sheets[1].side:
-        raise SetupError(f"{sheets[0].name} and {sheets[1].name} are of one team, so they cannot fight each other.")
+    check_two_teams(sheets)
     if kind == "mounted" and options.unseat_hits >= options.hits:
         raise SetupError(f"In a joust, unseat_hits ({options.unseat_hits}) must be below hits ({options.hits}).")
     check_styles(sheets, options)
@@ -38,8 +38,7 @@ def begin(kind: Literal["armed", "mage", "mounted"], sheets: Sequence[DracheShee
 
 def turn(table: Table, duel: Duel) -> None:
     """D1, D2: the winner of initiative attacks first, and roles swap after every exchange."""
-    if not duel.order:
-        roll_initiative(table, duel, "D1")
+    if settle_order(table, duel, "D1"):
         return
     attacker = duel.next_place()
     defender = duel.other(attacker)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.offers import Choice, Number, one_of
+from dicefight.core.offers import TRUTH, Choice, Number, one_of
 from dicefight.core.rulebook import Powers
 from dicefight.core.table import Dropped, Table
 from dicefight.rulebooks.drache.scoring import RANGES
@@ -12,14 +12,13 @@ from dicefight.rulebooks.drache.sheet import STYLES, DracheSheet, Style
 from dicefight.rulebooks.drache.state import Archer, Contest, Duel, Duellist
 
 _POINTS = Number("points", 0, 1000)
-_TRUTH = ("true", "false")
 
 
 class DuelPowers(Powers[Duel]):
     def settings(self, fight: Duel) -> Sequence[Number | Choice]:
         styles: list[Number | Choice] = [one_of("style", STYLES), Number("style_changes", 0, 9)]
-        saddle = [one_of("mounted", _TRUTH)] if fight.kind == "mounted" else []
-        return [_POINTS, one_of("augment", _TRUTH), *(styles if fight.options.styles else []), *saddle]
+        saddle = [one_of("mounted", TRUTH)] if fight.kind == "mounted" else []
+        return [_POINTS, one_of("augment", TRUTH), *(styles if fight.options.styles else []), *saddle]
 
     def set(self, table: Table, fight: Duel, fighter: Duellist, key: str, value: str) -> None:
         match key:
@@ -41,7 +40,7 @@ class DuelPowers(Powers[Duel]):
 
 class ContestPowers(Powers[Contest]):
     def settings(self, fight: Contest) -> Sequence[Number | Choice]:
-        return [_POINTS, one_of("out", _TRUTH), Number("range", 1, RANGES)]
+        return [_POINTS, one_of("out", TRUTH), Number("range", 1, RANGES)]
 
     def set(self, table: Table, fight: Contest, fighter: Archer, key: str, value: str) -> None:
         match key:

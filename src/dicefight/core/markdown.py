@@ -1,0 +1,14 @@
+"""Writing Markdown in which users' text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+
+def escaped(text: str) -> str:
+    marked = re.sub(r"[\\`*_~|\[\]<>#&]", r"\\\g<0>", text)
+    return re.sub(r"(?m)^( *[0-9]*)([-+=.)])", r"\1\\\2", marked)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [headings, ["---"] * len(headings), *([escaped(str(cell)) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in cells)

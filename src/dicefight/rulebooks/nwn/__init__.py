@@ -1,0 +1,54 @@
+"""Neverwinter Nights dice combat."""
+
+from dicefight.core import limits
+from dicefight.core.rulebook import Rulebook, Topic, packaged
+from dicefight.rulebooks.nwn import state, status, turns
+from dicefight.rulebooks.nwn.appendix import appendix
+from dicefight.rulebooks.nwn.narration import NARRATOR
+from dicefight.rulebooks.nwn.powers import NwnPowers
+from dicefight.rulebooks.nwn.sheet import NwnOptions, NwnSheet
+
+_ON_A_TURN = {"move", "approach", "retreat", "drop", "pass"}
+_ACTIONS = {"attack", "shoot", "cast", "favour", "divine-shield", "pickup", "persuade", "coup"}
+_DEFENCES = {"block", "parry", "dodge", "defend", "epic-dodge"}
+_ANSWERS = {"counterspell", "reroll", "accept", "defensive-roll", "spare"}
+
+NWN = Rulebook(
+    key="nwn",
+    title="Neverwinter Nights",
+    blurb="Character sheets, feats and spells, for duels, teams and free-for-alls.",
+    page=__name__,
+    version=1,
+    sheet=NwnSheet,
+    options=NwnOptions,
+    fighters=range(2, limits.FIGHTERS + 1),
+    verbs=frozenset(_ON_A_TURN | _ACTIONS | _DEFENCES | _ANSWERS),
+    keywords=frozenset(
+        {"smite", "subdual", "knockdown", "disarm", "sap", "stunning-fist", "leg", "arm", "defensively"}
+    ),
+    topics={
+        "turn": Topic("take a turn", "pass"),
+        "defence": Topic("defend", "defend", {"defend": "Always defend with my best roll"}),
+        "free-attack": Topic("make a free attack, or pass", "pass", {"pass": "Never make a free attack"}),
+        "counterspell": Topic(
+            "counterspell, or pass", "pass", {"pass": "Never counterspell", "counterspell": "Always counterspell"}
+        ),
+        "reroll": Topic("roll the save again, or accept", "accept", {"reroll": "Always", "accept": "Never"}),
+        "defensive-roll": Topic(
+            "make a defensive roll, or accept", "accept", {"defensive-roll": "Always", "accept": "Never"}
+        ),
+        "mercy": Topic("spare or kill the fallen", "spare", {"spare": "Always spare them"}),
+    },
+    state=state.Combat,
+    begin=state.begin,
+    turn=turns.turn,
+    review=turns.review,
+    powers=NwnPowers(),
+    status=status.status,
+    card=status.card,
+    narrator=NARRATOR,
+    appendix=appendix,
+    ready_made=packaged(__name__, "ready_made.toml"),
+)
+
+RULEBOOKS = (NWN,)

@@ -1,0 +1,167 @@
+"""A spell as data, and the catalogue."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+
+from dicefight.core.notation import Notation, notation
+from dicefight.core.rulebook import packaged
+from dicefight.core.sheets import Form, Items, Tallies, Term, Text, Whole, among, spelt
+from dicefight.core.words import counted, did_you_mean, fold, listed
+from dicefight.rulebooks.nwn.conditions import BONUSES, CONDITIONS, worded
+
+REACH = 5
+Save = Literal["fortitude", "reflex", "will"]
+SAVES: tuple[Save, ...] = get_args(Save)
+_RANGES = ("personal", "touch", "close", "medium", "long")
+_ROUNDS_IN = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
+_DURATION = re.compile(r"(\S+) (round|minute|hour|day)s?(/level)?")
+
+
+def _range(value: object) -> str | int:
+    written = fold(str(value))
+    if feet := re.fullmatch(r"([0-9]{1,5}) ?(ft\.?|feet)?", written):
+        return int(feet[1])
+    if written not in _RANGES:
+        raise ValueError(f"it must be {', '.join(_RANGES)}, or a number of feet.{did_you_mean(written, _RANGES)}")
+    return written
+
+
+def _duration(text: str) -> str:
+    if text:
+        if not (parts := _DURATION.fullmatch(text.lower())):
+            raise ValueError("write it like 3 rounds, 1d4 rounds or 1 minute/level")
+        notation(parts[1])
+    return text.lower()
+
+
+def _circles(value: object) -> object:
+    return {"any": value} if isinstance(value, int) or str(value).strip().isdigit() else value
+
+
+def _spell_name(name: str) -> str:
+    if not fold(name) or re.search("[|,;]", name):
+        raise ValueError("a spell's name needs a letter, and cannot hold | , or ;")
+    return name.lower().replace("’", "'")
+
+
+def spell_key(name: str) -> str:
+    """Equal for `Bulls Strength` and `bull's strength`, and for `hold person, mass` and `mass hold person`."""
+    words = fold(name).replace("'", "").split()
+    return " ".join(words[-1:] + words[:-1] if words[-1:] in (["mass"], ["greater"], ["lesser"]) else words)
+
+
+class OwnSpell(Form):
+    """All that the referee needs to take any spell through N13 to N16 and its save."""
+
+    name: Annotated[Text, AfterValidator(_spell_name)]
+    circle: Annotated[Tallies[Annotated[Whole, Field(ge=0, le=9)]], BeforeValidator(_circles), Field(min_length=1)] = (
+        Field(description="A number, or by class: wizard 3, druid 4.")
+    )
+    range: Annotated[str | int, PlainValidator(_range, json_schema_input_type=str | int)] = Field(
+        examples=list(_RANGES), description="A word, or feet."
+    )
+    save: Annotated[Literal["none", Save], spelt("none", *SAVES, also={"fort": "fortitude", "ref": "reflex"})] = "none"
+    attack: Annotated[Literal["none", "melee", "ranged"], spelt("none", "melee", "ranged")] = Field(
+        "none", description="A touch or a ray, which the target defends against."
+    )
+    area: bool = False
+    helpful: bool = Field(False, description="With no target, it is on the caster.")
+    note: Text = Field("", description="What it does, for the referee to apply.")
+
+
+class Spell(OwnSpell):
+    kinds: Items[Term] = Field((), description="What wards know it by, such as fire or mind.")
+    hits: Whole = Field(0, ge=0, le=100)
+    cures: Whole = Field(0, ge=0, le=100)
+    kills: bool = False
+    within: Whole = Field(0, ge=0, description="It works only on someone within this many hits of falling.")
+    condition: Annotated[str, among(*CONDITIONS, "")] = Field("", examples=list(CONDITIONS))
+    bonuses: Annotated[Tallies[Whole], among(*BONUSES)] = Field({}, description="Such as: attack 1, saves -2.")
+    wards: Items[Term] = Field((), description="Kinds that it stops, or melee, missile, ray or spell.")
+    up_to: Whole = Field(9, ge=0, le=9, description="The highest circle that the ward stops.")
+    uses: Whole = Field(0, ge=0, description="How often the ward, or else the bonus, works. 0 is always.")
+    fragile: bool = Field(False, description="It ends when its bearer attacks.")
+    lasts: Annotated[Text, AfterValidator(_duration)] = Field("", description="Such as 1 round/level.")
+    lifts: Annotated[Items[str], among(*CONDITIONS)] = ()
+    dispels: bool = False
+    opposite: Text = ""
+
+    @model_validator(mode="after")
+    def _sound(self) -> Self:
+        if self.condition in ("favour", "shielded"):
+            raise ValueError(f"{self.condition} comes only from its feat. Give the spell bonuses instead")
+        return self
+
+    @property
+    def benign(self) -> bool:
+        return self.helpful or self.cures > 0
+
+    @property
+    def lingers(self) -> bool:
+        return bool(self.condition or self.bonuses or self.wards)
+
+    @property
+    def has_effect(self) -> bool:
+        return bool(self.lingers or self.hits or self.cures or self.kills or self.lifts or self.dispels)
+
+    def circle_for(self, classes: Iterable[str]) -> int:
+        """The lowest among the caster's classes, else the wizard's, else the lowest on any list."""
+        circles = {"sorcerer": self.circle["wizard"], **self.circle} if "wizard" in self.circle else self.circle
+        own = [circles[each] for each in classes if each in circles]
+        return min(own) if own else circles.get("wizard", min(circles.values()))
+
+    def feet(self, level: int) -> int:
+        if isinstance(self.range, int):
+            return self.range
+        by_level = {"close": 25 + 5 * (level // 2), "medium": 100 + 10 * level, "long": 400 + 40 * level}
+        return {"personal": 0, "touch": REACH, **by_level}[self.range]
+
+    def duration(self, level: int) -> tuple[Notation, int] | None:
+        """What to roll, and the rounds in each point of it. None if the spell lasts for the whole fight."""
+        if not (parts := _DURATION.fullmatch(self.lasts)):
+            return None
+        return notation(parts[1]), _ROUNDS_IN[parts[2]] * (level if parts[3] else 1)
+
+    @property
+    def rolls(self) -> str:
+        parts = [f"{self.attack} touch"] * (self.attack != "none") + [self.save.title()] * (self.save != "none")
+        return ", ".join(parts + ["area"] * self.area)
+
+    @property
+    def summary(self) -> str:
+        parts = [counted(self.hits, "hit")] * bool(self.hits) + ["death"] * self.kills
+        parts += [f"cures {counted(self.cures, 'hit')}"] * bool(self.cures) + ["dispels"] * self.dispels
+        parts += [f"lifts {listed(self.lifts)}"] * bool(self.lifts) + [self.condition, *worded(self.bonuses)]
+        parts += [f"wards off {listed(self.wards)}"] * bool(self.wards)
+        parts += [f"up to circle {self.up_to}"] * (self.up_to < 9) + [counted(self.uses, "use")] * bool(self.uses)
+        parts += [f"within {counted(self.within, 'hit')} of falling"] * bool(self.within)
+        parts += [self.lasts, "until they attack" * self.fragile, self.note]
+        return ", ".join(filter(None, parts))
+
+
+@cache
+def _written() -> Mapping[str, dict[str, Any]]:
+    spells = packaged("dicefight.rulebooks.nwn", "spells.toml")
+    return {spell_key(name): {"name": name, **spell} for name, spell in spells.items()}
+
+
+@cache
+def _from_catalogue(key: str) -> Spell:
+    return Spell.model_validate(_written()[key])
+
+
+def catalogue_names() -> list[str]:
+    return sorted(spell["name"] for spell in _written().values())
+
+
+def find_spell(name: str, further: Iterable[OwnSpell] = ()) -> Spell | None:
+    """The first of `further` with that name, or else the catalogue's."""
+    key = spell_key(name)
+    for spell in further:
+        if spell_key(spell.name) == key:
+            return spell if isinstance(spell, Spell) else Spell.model_validate(spell.written())
+    return _from_catalogue(key) if key in _written() else None

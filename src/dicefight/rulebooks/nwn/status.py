@@ -1,0 +1,47 @@
+"""How a character stands: the summary's keys, and the card that people see."""
+
+from typing import Any
+
+from dicefight.core.cards import Card, Gauge, Spot, Tag
+from dicefight.core.words import counted
+from dicefight.rulebooks.nwn.conditions import CONDITIONS, FOR_ONE_TURN
+from dicefight.rulebooks.nwn.narration import lasting
+from dicefight.rulebooks.nwn.spells import REACH
+from dicefight.rulebooks.nwn.state import Character, Combat, Effect
+
+
+def _how_out(fighter: Character) -> str:
+    return "yielded" if fighter.yielded else fighter.fallen
+
+
+def status(combat: Combat, fighter: Character) -> dict[str, Any]:
+    conditions = sorted({effect.name for effect in fighter.effects}) if fighter.in_fight else [_how_out(fighter)]
+    counts = {"hits": fighter.hits, "position": fighter.position, "smites": fighter.smites}
+    return {**counts, "spells": list(fighter.spells), "conditions": conditions}
+
+
+def card(combat: Combat, fighter: Character) -> Card:
+    sheet = fighter.sheet
+    caption = " / ".join(f"{name} {level}" for name, level in sheet.classes.items())
+    gauges = [Gauge("Hits taken", fighter.hits, max(sheet.limit, fighter.hits, 1))]
+    if not fighter.in_fight:
+        return Card(caption, gauges, [Tag(_how_out(fighter), tone="bad")], Spot(fighter.position, 0))
+    tags = [_tag(combat, effect) for effect in fighter.effects]
+    tags += [Tag(counted(fighter.smites, "smite"))] * bool(fighter.smites)
+    tags += [Tag(counted(len(fighter.spells), "spell"))] * bool(fighter.spells)
+    tags += [Tag("epic dodge")] * fighter.epic_dodge + [Tag("defensive roll")] * fighter.defensive_roll
+    return Card(caption, gauges, tags, Spot(fighter.position, REACH, sheet.range if fighter.can_shoot else 0))
+
+
+def _tag(combat: Combat, effect: Effect) -> Tag:
+    ends = [f"{counted(effect.uses, 'use')} left"] * bool(effect.uses)
+    if effect.until and (rounds := effect.until.round - combat.round) >= 100:
+        ends.append(f"for {lasting(rounds)}")
+    elif effect.until:
+        place = f"{effect.until.place}'s turn in " if effect.until.place else ""
+        ends.append(f"until {place}round {effect.until.round}")
+    elif effect.name in FOR_ONE_TURN:
+        ends.append("loses the next turn")
+    lasts = "until picked up" if effect.name == "disarmed" else "for the fight"
+    good = effect.condition.good if effect.name in CONDITIONS else sum(effect.bonuses.values()) >= 0
+    return Tag(effect.name, ", ".join(ends) or lasts, "good" if good else "bad")
