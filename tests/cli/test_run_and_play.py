@@ -12,7 +12,13 @@ from dicefight.cli.main import app
 from tests.paper import play
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-ENDINGS = {"duel.toml": ["Ana"], "joust.yaml": ["Sir Edwy"], "archery.json": ["Wren"], "mage-duel.toml": []}
+ENDINGS = {
+    "duel.toml": ["Ana"],
+    "joust.yaml": ["Sir Edwy"],
+    "archery.json": ["Wren"],
+    "mage-duel.toml": [],
+    "ambush.toml": ["Aldric", "Ilyra"],
+}
 
 
 def dicefight(*words, input=None):
@@ -82,3 +88,15 @@ def test_a_bad_call_names_its_cause(words, cause):
 def test_tab_completes_legal_moves(typed, offered):
     completer = MoveCompleter(play("drache-armed", {"Ana": [9], "Bo": [2]}).match, "Ana")
     assert [each.text for each in completer.get_completions(Document(typed), None)] == offered
+
+
+def test_fighters_can_be_ready_made_or_described_in_place():
+    output = dicefight("play", "nwn", "Ana as wizard", "monk", "Orc x2 {hit_limit = 7}", input="quit").output
+    assert "Ana: Hits taken 0/3, at 0 ft, 9 spells" in output
+    assert "Shen: Hits taken 0/4" in output
+    assert "Orc 2: Hits taken 0/7" in output
+
+
+def test_a_fight_file_is_played_on_from_where_it_stops():
+    output = dicefight("play", EXAMPLES / "mage-duel.toml", input="yield").output
+    assert "as the other side yields" in output

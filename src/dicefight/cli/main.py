@@ -42,8 +42,11 @@ def run(
 
 @app.command()
 def play(
-    rules: Annotated[str, typer.Argument(help="The rulebook, such as drache-armed.")],
-    names: Annotated[list[str], typer.Argument(help="The fighters.", metavar="NAME...")],
+    rules: Annotated[str, typer.Argument(help="The rulebook, such as drache-armed; or a fight file to play on from.")],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(help='The fighters: Ana, "Bo as wizard", "Orc x2 {str=16}".', metavar="NAME..."),
+    ] = None,
     option: Annotated[list[str] | None, typer.Option("--option", "-o", help="A house rule, as KEY=VALUE.")] = None,
     table_dice: Annotated[bool, typer.Option("--table-dice", help="Roll your own dice, and report them.")] = False,
     seed: Annotated[str | None, typer.Option(help="Roll the same dice on every run.")] = None,
@@ -52,7 +55,7 @@ def play(
     from dicefight.cli.play import play_at_keyboard
 
     with refusals():
-        play_at_keyboard(rules, names, option or [], table_dice, seed)
+        play_at_keyboard(rules, names or [], option or [], table_dice, seed)
 
 
 @app.command()

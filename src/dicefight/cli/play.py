@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
 
 from rich.console import Console
 
@@ -10,11 +11,12 @@ from dicefight.cli.terminal import harmless, open_console, print_events, print_s
 from dicefight.core import hints
 from dicefight.core.dice import Dice, Seed
 from dicefight.core.errors import MoveError, SetupError
-from dicefight.core.match import Match
+from dicefight.core.latecomers import read_entrants
+from dicefight.core.match import Match, Step
 from dicefight.core.names import has_speaker
-from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import Setup
 from dicefight.core.words import quoted
+from dicefight.files.fight_file import play_file, read_fight_file
 from dicefight.rulebooks import rulebook
 
 _HOW = (
@@ -26,13 +28,13 @@ _HOW = (
 def play_at_keyboard(
     rules: str, names: Sequence[str], options: Sequence[str], table_dice: bool, seed: str | None
 ) -> None:
-    book = rulebook(rules)
-    setup = Setup.checked(book, [_sheet(book, name) for name in names], dict(map(_option, options)))
-    match = Match(setup, Dice(None if table_dice else Seed.new() if seed is None else Seed(seed)))
+    match, steps = _start(rules, names, dict(map(_option, options)), table_dice, seed)
     console, ask = open_console(), _prompter()
-    console.print(book.title, style="bold")
+    console.print(match.setup.rulebook.title, style="bold")
     console.print(_HOW, style="dim")
-    print_events(console, match, match.begin().events)
+    for warning in match.setup.warnings:
+        console.print(harmless(f"Warning: {warning}"), style="yellow")
+    print_events(console, match, (event for step in steps for event in step.events))
     moved = True
     while not match.fight.result:
         if moved:
@@ -48,8 +50,25 @@ def play_at_keyboard(
     print_standing(console, match)
 
 
-def _sheet(book: Rulebook[Any], name: str) -> dict[str, Any]:
-    return {"name": name}
+def _start(
+    rules: str, names: Sequence[str], options: dict[str, str], table_dice: bool, seed: str | None
+) -> tuple[Match, list[Step]]:
+    """A new fight, or a fight file's from where it stops."""
+    dice = Dice(None if table_dice else Seed.new() if seed is None else Seed(seed))
+    if not Path(rules).suffix:
+        book = rulebook(rules)
+        sheets = [sheet for name in names for sheet in read_entrants(book, name)]
+        match = Match(Setup.checked(book, sheets, options), dice)
+        return match, [match.begin()]
+    if names or options:
+        raise SetupError("A fight file has its own fighters and house rules. Give it alone.")
+    file = read_fight_file(Path(rules))
+    if not file.dice.seed and not file.moves:
+        file = replace(file, dice=replace(dice, reported=file.dice.reported))
+    played = play_file(file)
+    if played.refused:
+        raise SetupError(f"Move {played.refused.move} of the file is refused. {played.refused.reason}")
+    return played.match, played.steps
 
 
 def _option(text: str) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""The sheets in a `join` ruling: `Cy`, `Cy as paladin`, `Goblin x3 {team = "horde", con = 8}`."""
+"""Sheets written on one line, as in a `join` ruling: `Cy`, `Cy as paladin`, `Goblin x3 {team = "horde", con = 8}`."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from typing import Any
 
 from dicefight.core.errors import IllegalMoveError, SetupError, UnreadableMoveError
 from dicefight.core.fight import Fight
+from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import Setup
 from dicefight.core.words import fold, listed, quoted, tidy
 
@@ -27,16 +28,21 @@ def write_join(sheet: dict[str, Any], count: int) -> str:
     return f"join {f'_ x{count} ' if count > 1 else ''}{json.dumps(sheet)}".replace("|", "\\u007c")
 
 
-def read_join(setup: Setup, fight: Fight[Any], text: str) -> list[dict[str, Any]]:
+def read_sheets(rulebook: Rulebook[Any], text: str) -> list[dict[str, Any]]:
+    """They are not checked yet."""
     head, brace, keys = text.partition("{")
     parts = _HEAD.fullmatch(tidy(head)[:300])
     assert parts  # every part of the pattern is optional
-    models = {fold(label): sheet for label, sheet in setup.rulebook.ready_made.items()}
+    models = {fold(label): sheet for label, sheet in rulebook.ready_made.items()}
     if parts["model"] and fold(parts["model"]) not in models:
-        known = listed(setup.rulebook.ready_made) or "none"
+        known = listed(rulebook.ready_made) or "none"
         raise UnreadableMoveError(f"No ready-made character is called {quoted(parts['model'])}. There are: {known}.")
     sheet = {**models.get(fold(parts["model"] or ""), {}), "name": parts["name"].strip('"“”')}
-    arriving = copies(sheet | _keys(brace + keys), max(1, int(parts["copies"] or 1)))
+    return copies(sheet | _keys(brace + keys), max(1, int(parts["copies"] or 1)))
+
+
+def read_join(setup: Setup, fight: Fight[Any], text: str) -> list[dict[str, Any]]:
+    arriving = read_sheets(setup.rulebook, text)
     present = [each.written() for each in setup.sheets_of(fight)]
     try:
         whole = Setup.checked(setup.rulebook, [*present, *arriving], setup.options.written())
@@ -53,5 +59,14 @@ def _keys(text: str) -> dict[str, Any]:
         try:
             keys = tomllib.loads(f"sheet = {text}")["sheet"]
         except (ValueError, RecursionError):
-            raise UnreadableMoveError(f"The sheet cannot be read. Write it like this: join {EXAMPLE}") from None
+            raise UnreadableMoveError(f"The sheet cannot be read. Write it like this: {EXAMPLE}") from None
     return keys
+
+
+def read_entrants(rulebook: Rulebook[Any], text: str) -> list[dict[str, Any]]:
+    """As `read_sheets`, for a quick start: a ready-made's label is enough, and so is a name where a sheet is needed."""
+    if model := next((sheet for label, sheet in rulebook.ready_made.items() if fold(label) == fold(text)), None):
+        return [dict(model)]
+    needed = any(field.is_required() for key, field in rulebook.sheet.model_fields.items() if key != "name")
+    first = next(iter(rulebook.ready_made.values()), {}) if needed else {}
+    return [{**first, **sheet} if sheet.keys() <= {"name", "team"} else sheet for sheet in read_sheets(rulebook, text)]

@@ -56,7 +56,7 @@ def _smite_wasted(event: events.SmiteWasted) -> Line:
 
 @NARRATOR.tells
 def _hit(event: events.Hit) -> Line:
-    count = [strong(f"hit {event.hits}"), f" of {max(event.limit, 1)}"]
+    count: Part = [strong(f"hit {event.hits}"), f" of {max(event.limit, 1)}"]
     return line(name(event.who), " takes ", count, ", and may describe how.", tone="result", rule="N9")
 
 
@@ -107,5 +107,5 @@ def _unmoved(event: events.Unmoved) -> Line:
 @NARRATOR.tells
 def _left_to_ruling(event: events.LeftToRuling) -> Line:
     note = f": {event.note.rstrip('.')}" if event.note else ""
-    told = [strong(event.spell), " takes hold of ", name(event.target), note]
+    told: Part = [strong(event.spell), " takes hold of ", name(event.target), note]
     return line("The spell ", told, ". Apply it by a ruling.", tone="result", rule="N31")

@@ -35,7 +35,7 @@ _ALIGNED = spelt(
     *_ALIGNMENTS, "good", "neutral", "evil", "lawful", "chaotic", "", also=_INITIALS | {"n": "neutral", "unstated": ""}
 )
 _ABILITY_NAMES = {"intelligence": "int", "wisdom": "wis", "charisma": "cha"}
-_CASTINGS = re.compile(r"(?:([0-9]{1,2}) ?[x×] )?(.+?)(?: \(?[x×]?([0-9]{1,2})\)?)?", re.IGNORECASE)
+_CASTINGS = re.compile(r"(?:([0-9]{1,2}) ?[x×] )?(.+?)(?: (?:\(?[x×] ?|\()([0-9]{1,2})\)?)?", re.IGNORECASE)
 
 
 def _held(value: object) -> object:

@@ -46,6 +46,8 @@ def _cast(combat: Combat, caster: Character, spell: Spell, barred: str) -> Offer
     opponents = combat.opponents(caster)
     default = caster if spell.benign or spell.range == "personal" else opponents[0] if len(opponents) == 1 else None
     target = combat.pick("target", why_not, default, len(combat.fighters) if spell.area else 1)
+    # A list on a page starts at its first name, which should not be a friend's for a harmful spell.
+    target.options = sorted(target.options, key=lambda o: (combat.named(o.label).side == caster.side) != spell.benign)
     if not barred and not spell.benign:
         barred = caster.hindered("attack")
     if not barred and not target.open:

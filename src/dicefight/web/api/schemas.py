@@ -44,7 +44,8 @@ class OfferOut(BaseModel):
         for each in offer.arguments:
             out = ArgumentOut(name=each.name, kind=type(each).__name__.lower(), least=each.least)
             if isinstance(each, Choice):
-                out.most, out.lead, out.default, out.options = each.most, each.lead, each.default, list(each.options)
+                out.most, out.lead, out.default = each.most, each.lead, each.default
+                out.options = [option for option in each.options if not option.quiet]
             elif isinstance(each, Number):
                 out.most, out.low, out.high = each.most, each.low, each.high
             elif isinstance(each, Word):

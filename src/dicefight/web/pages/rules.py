@@ -1,6 +1,7 @@
 """Each rulebook's page for players, which the story links into."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
@@ -17,9 +18,10 @@ router = APIRouter()
 
 
 @cache
-def rendered(package: str, name: str = "rules.md") -> Markup:
+def rendered(package: str, name: str = "rules.md", appendix: Callable[[], str] = str) -> Markup:
     """Headings get anchors, and so does a list item that starts with a rule's number in bold."""
-    html = MarkdownIt("js-default").render(files(package).joinpath(name).read_text(encoding="utf-8"))
+    text = files(package).joinpath(name).read_text(encoding="utf-8")
+    html = MarkdownIt("js-default").render(f"{text}\n{appendix()}")
     html = re.sub(r"<li>(\s*(?:<p>)?<strong>([A-Z]\d+)</strong>)", r'<li class="rule-text" id="\2">\1', html)
     html = re.sub(r"<h2>([\w ]+)</h2>", lambda h: f'<h2 id="{h[1].lower().replace(" ", "-")}">{h[1]}</h2>', html)
     html = html.replace("<table>", '<div class="wide" tabindex="0"><table>').replace("</table>", "</table></div>")
@@ -39,4 +41,4 @@ def rules(visit: Visiting, key: str) -> Response:
         book = rulebook(key)
     except SetupError as error:
         raise NotFoundError(str(error)) from None
-    return visit.page("rules.html", title=book.title, rulebooks=(), text=rendered(book.page))
+    return visit.page("rules.html", title=book.title, rulebooks=(), text=rendered(book.page, appendix=book.appendix))

@@ -15,6 +15,7 @@ from dicefight.service.bout import Bout
 from dicefight.service.record import Player, Ticket
 from dicefight.store.fights import Entry
 from dicefight.web import controls
+from dicefight.web.field import Field, field_of
 from dicefight.web.forms import as_text
 from dicefight.web.site import templates
 
@@ -78,6 +79,13 @@ class View:
             )
             for each in fighters
         ]
+
+    @property
+    def field(self) -> Field | None:
+        fight = self.bout.fight
+        cards = {each.name: each.card for each in self.standings}
+        spots = [(fighter, spot) for fighter in fight.fighters if (spot := cards[fighter.name].spot)]
+        return field_of(spots) if spots else None
 
     @cached_property
     def desks(self) -> list[controls.Desk]:

@@ -1,0 +1,83 @@
+from playwright.sync_api import expect
+
+from tests.browser.fighting import button, press, shared_links, story
+
+
+def control(page, label):
+    return page.locator(f'.control[data-control="{label}"]')
+
+
+def report(page, *faces):
+    for face in faces:
+        page.get_by_label("face").fill(str(face))
+        press(page, "Roll")
+
+
+def fill_form(page, rulebook, fighters):
+    """Each fighter is a ready-made character's label and a team."""
+    page.get_by_label(rulebook).check()
+    for number, (model, team) in enumerate(fighters):
+        if number >= 2:
+            button(page, "Add a fighter").click()
+        sheet = page.get_by_role("group", name=f"Fighter {number + 1}")
+        sheet.get_by_role("button", name=model, exact=True).click()
+        expect(sheet.get_by_label("Name", exact=True).first).not_to_have_value("")
+        sheet.get_by_label("Team").fill(team)
+    page.get_by_text("Dice and referee").click()
+    page.locator("[name='way.table_dice'][type=checkbox]").check()
+
+
+def seat_everyone(visitor, host, count):
+    button(host, "Start the fight").click()
+    links = shared_links(host)[:count]
+    return [visitor(link, phone=number % 2 == 1, dark=number == 1) for number, link in enumerate(links)]
+
+
+def test_two_against_two_with_a_free_attack_and_a_counterspell(visitor, look):
+    host = visitor()
+    fill_form(
+        host, "Neverwinter Nights", [("wizard", "red"), ("paladin", "blue"), ("cleric", "blue"), ("archer", "red")]
+    )
+    look(host, "nwn-form")
+    wizard, paladin, cleric, archer = pages = seat_everyone(visitor, host, 4)
+    for page in pages:
+        press(page, "Accept")
+    for page, face in zip(pages, (15, 9, 5, 20), strict=True):
+        report(page, face)
+
+    control(archer, "Move").get_by_label("position").fill("45")
+    press(archer, "Move")
+    expect(wizard.locator("figcaption")).to_have_text("Ilyra has Aldric and Maelor in reach.")
+
+    wizard.get_by_text("Cast…").click()
+    for name in ("Aldric", "Maelor"):
+        control(wizard, "Cast fireball").get_by_label(name).check()
+    look(wizard, "nwn-cast")
+    press(wizard, "Cast fireball")
+    paladin.get_by_label("Emote").fill("cuts at her weaving hands")
+    expect(paladin.locator("#banner")).to_contain_text("make a free attack")
+    look(paladin, "nwn-free-attack")
+    press(paladin, "Attack")
+    report(paladin, 2)
+    press(wizard, "Defend")
+    report(wizard, 18)
+    expect(cleric.locator("#banner")).to_contain_text("Maelor to make a free attack")
+    press(cleric, "Pass")
+    press(cleric, "Counterspell")
+    report(cleric, 10)
+    expect(story(archer)).to_contain_text("Ilyra's fireball is countered with dispel magic.")
+    look(archer, "nwn-countered")
+
+
+def test_the_form_fills_in_a_known_weapon_and_shows_what_follows(visitor, look):
+    page = visitor("/?rules=nwn", phone=True)
+    sheet = page.get_by_role("group", name="Fighter 1")
+    sheet.get_by_label("Ranged weapon").first.fill("Sling")
+    sheet.get_by_label("CON", exact=True).fill("16")
+    sheet.get_by_label("CON", exact=True).blur()
+    expect(sheet.locator("[data-notes]")).to_contain_text("Falls at hit 5")
+    expect(sheet.locator("[name$='.range']")).to_have_value("50")
+    expect(sheet.locator("[name$='.ranged_two_handed'][type=checkbox]")).not_to_be_checked()
+    look(page, "nwn-form-phone")
+    page.goto("/rules/nwn")
+    expect(page.get_by_role("row", name="fireball wizard 3")).to_be_visible()
