@@ -47,7 +47,7 @@ def ways_out(book, match):
     """Yielding, a forfeit, and each end of a status value's range that fells a fighter."""
     yield from ("{}: yield", "Referee: forfeit {} | late")
     for setting, end in product(book.powers.settings(match.fight), ("low", "high")):
-        with suppress(AttributeError):
+        with suppress(AttributeError, IllegalMoveError):
             line = f"Referee: set {{}} {setting.name.replace('_', '-')} {getattr(setting, end)} | struck down"
             trial = at_place(book, 0)
             trial.say(line.format("Ana"))

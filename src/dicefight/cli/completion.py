@@ -21,7 +21,7 @@ class MoveCompleter(Completer):
         speakers: Iterable[str] = self._match.seats
         if "|" in typed:
             return
-        if has_speaker(typed):
+        if has_speaker(typed, self._match.seats):
             try:
                 seat, _ = find_speaker(typed, self._match.seats)
             except MoveError:

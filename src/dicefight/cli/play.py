@@ -102,7 +102,7 @@ def _obey(console: Console, match: Match, seat: str, line: str) -> bool:
             console.print(harmless(f"  {usage:<40} {note}"))
         return False
     try:
-        step = match.say(line) if has_speaker(line) else match.play(seat, line)
+        step = match.say(line) if has_speaker(line, match.seats) else match.play(seat, line)
     except MoveError as error:
         console.print(harmless(str(error)), style="red")
         return False

@@ -1,6 +1,7 @@
 """Every size limit, each well above real use."""
 
 FIGHTERS = 24
+SUMMONS = 48
 ARCHERS = 512
 NAME_LENGTH = 60
 MOVE_WORDS = 240

@@ -29,8 +29,10 @@ def find_name(typed: str, names: Sequence[str]) -> str:
     return fitting[0]
 
 
-def has_speaker(line: str) -> bool:
-    return ":" in line.partition("|")[0].partition("{")[0]
+def has_speaker(line: str, names: Sequence[str]) -> bool:
+    """Whether the line begins `Name:`. A colon further into a move, as in a jutsu's name, is part of that move."""
+    head, colon, _ = line.partition("|")[0].partition("{")[0].partition(":")
+    return bool(colon) and (len(head.split()) < 2 or any(starts_name(fold(head[:200]), name) for name in names))
 
 
 def find_speaker(line: str, names: Sequence[str]) -> tuple[str, str]:

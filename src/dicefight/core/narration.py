@@ -1,5 +1,6 @@
 """How the events common to all rulebooks are told."""
 
+from collections.abc import Collection
 from collections.abc import Mapping
 
 from dicefight.core import events
@@ -16,15 +17,19 @@ _OUTCOMES = {
 }
 
 
-def narrator_for(outcomes: Mapping[str, str]) -> Narrator:
-    """A rulebook's narrator. `outcomes` finishes the sentence "Ana wins …" for each outcome of its own."""
+def narrator_for(outcomes: Mapping[str, str], undecided: Collection[str] = ()) -> Narrator:
+    """A rulebook's narrator.
+
+    `outcomes` finishes the sentence "Ana wins …" for each outcome of its own, or "The fight ends …" for those of them
+    that are `undecided`.
+    """
     narrator = Narrator(COMMON)
 
     @narrator.tells
     def _ended(event: events.Ended) -> Line:
         how = {**_OUTCOMES, **outcomes}[event.outcome]
         if not event.winners:
-            how = how if event.outcome in ("draw", "ruling") else "with no winner"
+            how = how if event.outcome in ("draw", "ruling", *undecided) else "with no winner"
             return line(f"The fight ends {how}.", tone="end", rule=event.rule)
         wins = "wins" if len(event.winners) == 1 else "win"
         return line(names(event.winners), f" {wins} {how}.", tone="end", rule=event.rule)

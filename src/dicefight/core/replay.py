@@ -145,11 +145,11 @@ class Replay(Table):
             self.tell(Yielded(move.seat))
         else:
             rulings.apply(self, self._setup, fight, move)
-        departed = [fighter for fighter in before if not fighter.in_fight]
         if fight.result is None:
             self._setup.rulebook.review(self, fight, move.verb if move.verb in ("yield", "forfeit") else "ruling")
         if fight.result:
             raise Dropped
+        departed = [fighter for fighter in before if not fighter.in_fight]
         for part in self.parts:
             if any(fighter in departed for fighter in part.fighters):
                 raise Dropped(part)

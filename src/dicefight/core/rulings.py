@@ -82,8 +82,7 @@ def _call(table: Table, setup: Setup, fighter: Fighter, ruling: Move) -> None:
             dice = notation(ruling.one("dice"))
         except NotationError as error:
             raise IllegalMoveError(str(error)) from None
-        tally = dice.roll(lambda count, sides: table.throw(fighter, "for the referee", count, sides))
-        table.tell(Tallied(fighter.name, "for the referee", tally))
+        table.tally(fighter, "for the referee", dice)
     else:
         check = ruling.one("roll")
         modifiers = setup.rulebook.powers.modifiers(fighter, check) if check else ()

@@ -1,5 +1,7 @@
 """All that a rule can reach: dice and decisions come in, events go out."""
 
+from dicefight.core.events import Tallied
+from dicefight.core.notation import Notation, Tally
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -107,6 +109,13 @@ class Table(ABC):
         roll = Roll.of(fighter.name, purpose, self.throw(fighter, purpose), modifiers, rule, dc)
         self.tell(roll)
         return roll
+
+    def tally(self, fighter: Fighter, purpose: str, dice: Notation, rule: str = "") -> Tally:
+        """Rolls dice that are added up, and tells them unless they are just a number."""
+        tally = dice.roll(lambda count, sides: self.throw(fighter, purpose, count, sides))
+        if tally.faces:
+            self.tell(Tallied(fighter.name, purpose, tally, rule))
+        return tally
 
     def finish(self, fight: Fight[Any], outcome: str, winner: Fighter | None = None, rule: str = "") -> None:
         """Ends the fight. The winner's whole team wins."""

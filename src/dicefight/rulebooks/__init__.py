@@ -14,6 +14,7 @@ _PACKAGES = {
     "drache-mounted": "drache",
     "drache-archery": "drache",
     "nwn": "nwn",
+    "shinobi": "shinobi",
 }
 KEYS = tuple(_PACKAGES)
 

@@ -84,10 +84,7 @@ def roll_duration(table: Table, casting: Casting) -> int:
     if not (duration := casting.spell.duration(casting.caster.sheet.level)):
         return 0
     dice, unit = duration
-    tally = dice.roll(lambda count, sides: table.throw(casting.caster, "the duration", count, sides))
-    if tally.faces:
-        table.tell(Tallied(casting.caster.name, "the duration", tally, "N17"))
-    return max(1, tally.total * unit)
+    return max(1, table.tally(casting.caster, "the duration", dice, "N17").total * unit)
 
 
 def land(table: Table, combat: Combat, casting: Casting, target: Character, rounds: int) -> None:

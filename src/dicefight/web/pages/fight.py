@@ -98,7 +98,8 @@ def _spoken(view: View, posted: Posted) -> tuple[str, str]:
     if pressed == "emote":
         return seat, "emote"
     if pressed in ("", "typed"):
-        return find_speaker(typed, view.bout.playing.seats) if has_speaker(typed) else (seat, typed)
+        seats = view.bout.playing.seats
+        return find_speaker(typed, seats) if has_speaker(typed, seats) else (seat, typed)
     return posted[f"seat.{pressed.partition('.')[0]}"] or seat, " ".join(posted.all(f"words.{pressed}"))
 
 

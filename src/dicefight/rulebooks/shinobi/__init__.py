@@ -1,0 +1,70 @@
+"""N:RE DiceFight, for shinobi."""
+
+from typing import Any
+
+from dicefight.core import limits
+from dicefight.core.rulebook import Rulebook, Topic, packaged
+from dicefight.rulebooks.shinobi import entry, status, turns
+from dicefight.rulebooks.shinobi.appendix import appendix
+from dicefight.rulebooks.shinobi.consents import CONSENTS
+from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY
+from dicefight.rulebooks.shinobi.narration import NARRATOR
+from dicefight.rulebooks.shinobi.powers import ShinobiPowers
+from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
+from dicefight.rulebooks.shinobi.state import Battle
+
+_ON_A_TURN = {"attack", "use", "summon", "stack", "escape", "pass"}
+_ANSWERS = {"block", "dodge", "endure", "defend", "counter", "guard", "cover", "stop"}
+
+
+def _ready_made() -> dict[str, Any]:
+    """Each gets its own copies of the library's jutsu, for its player to edit."""
+    by_name = {jutsu["name"]: jutsu for jutsu in LIBRARY}
+    sheets = packaged(__name__, "ready_made.toml")
+    return {rank: {**sheet, "rank": rank, "jutsu": [by_name[n] for n in sheet["jutsu"]]} for rank, sheet in sheets.items()}
+
+
+SHINOBI = Rulebook(
+    key="shinobi",
+    title="Shinobi DiceFight",
+    blurb="Chakra, jutsu, counters and summons, for duels and teams.",
+    page=__name__,
+    version=1,
+    sheet=ShinobiSheet,
+    options=ShinobiOptions,
+    fighters=range(2, limits.FIGHTERS + limits.SUMMONS + 1),
+    verbs=frozenset(_ON_A_TURN | _ANSWERS),
+    keywords=KEYWORDS,
+    topics={
+        "turn": Topic("take a turn", "pass"),
+        "defence": Topic(
+            "answer the attack",
+            "defend",
+            {"defend": "Always block or dodge, whichever is better", "endure": "Endure whatever can be endured"},
+        ),
+        "help": Topic(
+            "guard, cover or pass",
+            "pass",
+            {"guard": "Always guard a teammate", "cover": "Always cover a teammate", "pass": "Never step in"},
+        ),
+        "stop": Topic(
+            "stop the escape, or pass",
+            "pass",
+            {"stop": "Always stop with a strike", "stop harmless": "Always stop harmlessly", "pass": "Let them go"},
+        ),
+    },
+    consents=CONSENTS,
+    needs_everyone=True,
+    state=Battle,
+    begin=entry.begin,
+    turn=turns.turn,
+    review=turns.review,
+    powers=ShinobiPowers(),
+    status=status.status,
+    card=status.card,
+    narrator=NARRATOR,
+    appendix=appendix,
+    ready_made=_ready_made(),
+)
+
+RULEBOOKS = (SHINOBI,)

@@ -1,0 +1,151 @@
+"""S8, S16, S20: an attack is declared, and targets and teammates say how they meet it. No die is rolled yet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from dicefight.core.offers import Choice, Move, Offer
+from dicefight.core.table import Question, Table
+from dicefight.rulebooks.shinobi import costs, rolls, techniques
+from dicefight.rulebooks.shinobi.jutsu import STRIKE, Jutsu
+from dicefight.rulebooks.shinobi.state import Battle, Shinobi
+
+_HELP = ("guard", "cover")
+
+
+@dataclass(slots=True)
+class Answer:
+    fighter: Shinobi
+    verb: str
+    technique: Jutsu | None
+
+
+@dataclass(slots=True)
+class Attack:
+    battle: Battle
+    attacker: Shinobi
+    technique: Jutsu
+    targets: list[Shinobi]
+    # Each by the target that it is for.
+    answers: dict[Shinobi, Answer] = field(default_factory=dict)
+    helps: dict[tuple[str, Shinobi], Answer] = field(default_factory=dict)
+    spoken: list[Shinobi] = field(default_factory=list)  # teammates who have had their say
+
+    @property
+    def unanswered(self) -> list[Shinobi]:
+        return [target for target in self.targets if target.in_fight and target not in self.answers]
+
+
+def gather(table: Table, attack: Attack) -> None:
+    battle = attack.battle
+    while any(question.must for question in (questions := _questions(attack))):
+        if isinstance(move := table.wait(questions), Move):
+            fighter = battle.named(move.seat)
+            answer = Answer(fighter, move.verb, techniques.named(battle, fighter, move))
+            if move.topic == "defence":
+                attack.answers[fighter] = answer
+                continue
+            attack.spoken.append(fighter)
+            if move.verb in _HELP:
+                attack.helps[move.verb, battle.named(move.one("ally"))] = answer
+
+
+def _questions(attack: Attack) -> list[Question]:
+    battle, unanswered = attack.battle, attack.unanswered
+    sides, waits = {target.side for target in unanswered}, battle.options.ask_allies
+    helpers = [
+        each
+        for each in battle.fighters
+        if each.side in sides and each.in_fight and each not in attack.targets and each not in attack.spoken
+    ]
+    able = [helper for helper in helpers if _can_help(attack, helper)]
+    held_up = {helper.side for helper in able} if waits else ()
+    return [
+        *(Question(each, "help", partial(_help_offers, attack, each), must=waits) for each in able),
+        *(
+            Question(each, "defence", partial(_defence_offers, attack, each))
+            for each in unanswered
+            if battle.can_answer(each) and each.side not in held_up
+        ),
+    ]
+
+
+def _can_help(attack: Attack, helper: Shinobi) -> bool:
+    if helper.stun or helper.has_helped:
+        return False
+    return any(not (offer.barred or offer.quiet or offer.verb == "pass") for offer in _help_offers(attack, helper))
+
+
+def _cannot_counter(attack: Attack, fighter: Shinobi, technique: Jutsu) -> str:
+    """S14, S15, S17."""
+    against = attack.technique
+    if fighter.stun:
+        return f"{fighter.name} is stunned (S17)."
+    if not fighter.has_a_turn_to_give:
+        return f"{fighter.name} has no turn left to give (S14)."
+    if technique.area:
+        return "An area jutsu cannot be a counter (S15)."
+    if against.type == "genjutsu" and technique.type != "genjutsu":
+        return "Only genjutsu counters genjutsu (S15)."
+    for own, other in attack.battle.options.no_counter:
+        if own in (technique.type, technique.element) and other in (against.type, against.element):
+            return f"By the house rules, {own} cannot counter {other} (S15)."
+    return costs.unusable(fighter, technique)
+
+
+def _defence_offers(attack: Attack, target: Shinobi) -> Iterator[Offer]:
+    def defend(jutsu: Jutsu, naming: Choice) -> Offer:
+        hint = techniques.hint(rolls.defence(target, "defend", jutsu), jutsu)
+        return Offer("defend", (naming,), hint, costs.unusable(target, jutsu))
+
+    def counter(technique: Jutsu, *naming: Choice) -> Offer:
+        hint = techniques.hint(rolls.counter(target, technique), technique, costs.turn_to_give(target))
+        return Offer("counter", naming, hint, _cannot_counter(attack, target, technique))
+
+    for verb, note in (("defend", " · the better of block and dodge"), ("block", ""), ("dodge", "")):
+        yield Offer(verb, (), techniques.hint(rolls.defence(target, verb)) + note)
+    barred = "Genjutsu cannot be endured (S10)." if attack.technique.type == "genjutsu" else ""
+    yield Offer("endure", (), f"{techniques.hint(rolls.defence(target, 'endure'))} · take it, to double DR", barred)
+    yield from techniques.offers(attack.battle, target, "defend", ["defence"], defend)
+    yield counter(STRIKE)
+    yield from techniques.offers(attack.battle, target, "counter", ["attack"], counter)
+
+
+def _ally(attack: Attack, helper: Shinobi, verb: str) -> Choice:
+    def why_not(other: Shinobi) -> str:
+        if other.side != helper.side or other not in attack.targets or not other.in_fight:
+            return f"{other.name} is not a teammate under this attack."
+        if other in attack.answers:
+            return f"{other.name} has answered already, so it is too late to {verb} them."
+        helping = attack.helps.get((verb, other))
+        return f"{helping.fighter.name} already {verb}s {other.name}." if helping else ""
+
+    open_to_help = [target for target in attack.targets if not why_not(target)]
+    return attack.battle.pick("ally", why_not, open_to_help[0] if len(open_to_help) == 1 else None)
+
+
+def _help_offers(attack: Attack, helper: Shinobi) -> Iterator[Offer]:
+    guarded, covered = (_ally(attack, helper, verb) for verb in _HELP)
+
+    def guard(jutsu: Jutsu | None = None, *naming: Choice) -> Offer:
+        costs_turn = costs.guard_costs_turn(jutsu)
+        barred = "" if guarded.open else "Every teammate under this attack has a guard, or has answered."
+        if costs_turn and "turn-spent" in helper.marks:
+            barred = f"{helper.name} has spent the next turn already (S20)."
+        hint = techniques.hint(rolls.defence(helper, "guard", jutsu), jutsu, "the next turn" * costs_turn)
+        return Offer("guard", (guarded, *naming), hint, barred or (costs.unusable(helper, jutsu) if jutsu else ""))
+
+    def cover(technique: Jutsu, *naming: Choice) -> Offer:
+        if not attack.battle.ally_counters:
+            return Offer("cover", (covered, *naming), "", "Not everyone has agreed to ally counters (S16).", quiet=True)
+        barred = "" if covered.open else "Every teammate under this attack has cover, or has answered."
+        hint = techniques.hint(rolls.counter(helper, technique), technique, costs.turn_to_give(helper))
+        return Offer("cover", (covered, *naming), hint, barred or _cannot_counter(attack, helper, technique))
+
+    yield guard()
+    yield from techniques.offers(attack.battle, helper, "guard", ["defence"], guard, (guarded,))
+    yield cover(STRIKE)
+    for offer in techniques.offers(attack.battle, helper, "cover", ["attack"], cover, (covered,)):
+        offer.quiet |= not attack.battle.ally_counters
+        yield offer
+    yield Offer("pass", (), "leave it to them")

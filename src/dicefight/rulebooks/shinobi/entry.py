@@ -1,0 +1,76 @@
+"""Sheets become fighters: teams, summons and the pools of a safe spar."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from dicefight.core import limits
+from dicefight.core.errors import SetupError
+from dicefight.core.setup import check_two_teams
+from dicefight.core.sheets import gathered
+from dicefight.core.words import did_you_mean, fold, quoted
+from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
+from dicefight.rulebooks.shinobi.state import Battle, Shinobi, shared_jutsu
+
+
+def begin(sheets: Sequence[ShinobiSheet], options: ShinobiOptions) -> Battle:
+    fighters = gathered(partial(enter, sheet, sheets, options) for sheet in sheets)
+    if (count := sum(not fighter.owner for fighter in fighters)) > limits.FIGHTERS:
+        raise SetupError(f"shinobi takes at most {limits.FIGHTERS} fighters besides summons, and this has {count}.")
+    check_two_teams(sheets)
+    return Battle(options=options, fighters=fighters)
+
+
+def enter(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet], options: ShinobiOptions) -> Shinobi:
+    _check_known_jutsu(sheet, options)
+    principal = _principal(sheet, everyone)
+    halved = options.spar == "safe" and any(
+        _alike(sheet, other) for other in everyone if _principal(other, everyone).side != principal.side
+    )
+    hp, cp = ((pool + 1) // 2 if halved else pool for pool in (sheet.hp, sheet.cp))
+    return Shinobi(
+        sheet=sheet,
+        name=sheet.name,
+        side=principal.side,
+        owner=principal.name if sheet.summon_of else "",
+        gone="absent" if sheet.summon_of else "",
+        hp=hp,
+        cp=cp,
+        hp_pool=hp,
+        cp_pool=cp,
+        marks={"wounded": None} if sheet.wounded else {},
+    )
+
+
+def _alike(one: ShinobiSheet, other: ShinobiSheet) -> bool:
+    """S26."""
+    return one.rank == other.rank or (bool(one.village) and fold(one.village) == fold(other.village))
+
+
+def _principal(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet]) -> ShinobiSheet:
+    """A summon's owner, and otherwise the sheet itself."""
+    if not sheet.summon_of:
+        return sheet
+    where = f"Fighter {quoted(sheet.name)}, summon_of is {quoted(sheet.summon_of)}"
+    owner = next((each for each in everyone if fold(each.name) == fold(sheet.summon_of)), None)
+    if owner is None:
+        advice = did_you_mean(sheet.summon_of, [each.name for each in everyone if not each.summon_of])
+        raise SetupError(f"{where}: no fighter has that name.{advice}")
+    if owner.summon_of:
+        raise SetupError(f"{where}: a summon cannot have summons of its own.")
+    if sheet.team and sheet.side != owner.side:
+        raise SetupError(f"{where}: a summon is on its owner's team, so leave its own team out.")
+    return owner
+
+
+def _check_known_jutsu(sheet: ShinobiSheet, options: ShinobiOptions) -> None:
+    if not sheet.known_jutsu:
+        return
+    shared, seen = shared_jutsu(options), {fold(each.name) for each in sheet.jutsu}
+    for name in sheet.known_jutsu:
+        where = f"Fighter {quoted(sheet.name)}, known_jutsu: {quoted(name)}"
+        if fold(name) not in shared:
+            advice = did_you_mean(name, [each.name for each in shared.values()])
+            raise SetupError(f"{where} is in neither the house rules nor the starter library.{advice}")
+        if fold(name) in seen:
+            raise SetupError(f"{where} is on the sheet twice.")
+        seen.add(fold(name))

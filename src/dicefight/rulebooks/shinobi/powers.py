@@ -1,0 +1,114 @@
+"""What a ruling can change."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from dicefight.core.errors import IllegalMoveError
+from dicefight.core.events import Modifier
+from dicefight.core.offers import Choice, Number
+from dicefight.core.rulebook import Powers
+from dicefight.core.table import Table
+from dicefight.core.words import quoted
+from dicefight.rulebooks.shinobi import conditions, effects, hits
+from dicefight.rulebooks.shinobi.entry import enter
+from dicefight.rulebooks.shinobi.jutsu import STATS
+from dicefight.rulebooks.shinobi.sheet import ShinobiSheet
+from dicefight.rulebooks.shinobi.state import Battle, Shinobi, Stun
+
+_STUNS = {"stunned": "physical", "unconscious": "unconscious"}
+_WAYS_OUT = ("down", "escaped", "absent")
+_LONGEST_STUN = 100  # lost turns pass with no question asked, so there is no moment at which to lift a longer one
+
+
+class ShinobiPowers(Powers[Battle]):
+    checks = STATS
+
+    def conditions(self, fight: Battle) -> Sequence[str]:
+        running = (effect.name for fighter in fight.fighters for effect in fighter.effects)
+        return list(dict.fromkeys([*conditions.MARKS, *_STUNS, *_WAYS_OUT, *running]))
+
+    def settings(self, fight: Battle) -> Sequence[Number | Choice]:
+        return [
+            Number("hp", 0, max(each.hp_pool for each in fight.fighters)),
+            Number("cp", 0, max(each.cp_pool for each in fight.fighters)),
+            Number("stun_dc", 0, 1000),
+            Number("stun_rounds", 1, _LONGEST_STUN),
+        ]
+
+    def set(self, table: Table, fight: Battle, fighter: Shinobi, key: str, value: str) -> None:
+        number = int(value)
+        if key in ("hp", "cp") and number > (pool := fighter.hp_pool if key == "hp" else fighter.cp_pool):
+            raise IllegalMoveError(f"{fighter.name}'s pool is {pool} {key.upper()}, so they cannot have {number}.")
+        if key == "hp":
+            _set_hp(table, fight, fighter, number)
+        elif key == "cp":
+            fighter.cp = number
+        elif not fighter.stun:
+            raise IllegalMoveError(f"{fighter.name} is not stunned. First rule: add {fighter.name} stunned.")
+        elif key == "stun_dc":
+            fighter.stun.dc = number
+        else:
+            fighter.stun.rounds = number
+
+    def add(self, table: Table, fight: Battle, fighter: Shinobi, condition: str, rounds: int | None) -> None:
+        if not fighter.in_fight and condition != "wounded":
+            raise IllegalMoveError(f"{fighter.name} is not in the fight.")
+        if condition in conditions.MARKS:
+            conditions.mark(table, fighter, condition, rounds)
+        elif condition in _STUNS:
+            if rounds and rounds > _LONGEST_STUN:
+                raise IllegalMoveError(f"A stun lasts at most {_LONGEST_STUN} rounds.")
+            conditions.stun(table, fighter, Stun(_STUNS[condition], rounds or 1))
+        elif condition in _WAYS_OUT:
+            _put_out(table, fight, fighter, condition, rounds)
+        else:
+            running = next(each for other in fight.fighters if (each := other.effect(condition)))
+            hits.lay(table, fighter, replace(running, rounds=rounds, user=running.user and fighter.name, upkeep=0))
+
+    def lift(self, table: Table, fight: Battle, fighter: Shinobi, condition: str) -> None:
+        if condition in fighter.marks:
+            conditions.unmark(table, fighter, condition)
+        elif condition in _STUNS and fighter.stun:
+            conditions.free(table, fighter, "")
+        elif condition == fighter.gone:
+            _bring_back(table, fight, fighter)
+        elif effect := fighter.effect(condition):
+            effects.end(table, fighter, effect)
+        else:
+            raise IllegalMoveError(f"{fighter.name} is not under {quoted(condition)}.")
+
+    def modifiers(self, fighter: Shinobi, check: str) -> Iterable[Modifier]:
+        return fighter.best(check)
+
+    def admit(self, table: Table, fight: Battle, sheet: ShinobiSheet) -> None:
+        # Those still to enter count too, since a summon may be listed before its owner.
+        everyone = [*(each.sheet for each in fight.fighters), *map(ShinobiSheet.model_validate, fight.latecomers)]
+        fight.fighters.append(enter(sheet, everyone, fight.options))
+
+
+def _set_hp(table: Table, battle: Battle, fighter: Shinobi, hp: int) -> None:
+    if not hp and fighter.gone not in ("", "down"):
+        raise IllegalMoveError(f"{fighter.name} is not in the fight, and so cannot be struck down.")
+    if hp and fighter.gone == "down":
+        _bring_back(table, battle, fighter)
+    fighter.hp = hp
+    hits.fell(table, battle, [fighter])
+
+
+def _put_out(table: Table, battle: Battle, fighter: Shinobi, how: str, rounds: int | None) -> None:
+    if rounds:
+        raise IllegalMoveError(f"Being {how} has no duration. Lift it when the time comes.")
+    if how == "absent" and not fighter.owner:
+        raise IllegalMoveError("Only a summon can be absent.")
+    fighter.hp *= how != "down"
+    conditions.leave(table, battle, fighter, how)
+
+
+def _bring_back(table: Table, battle: Battle, fighter: Shinobi) -> None:
+    fighter.hp = max(1, fighter.hp)
+    if not fighter.owner:
+        fighter.gone = ""
+    elif battle.named(fighter.owner).in_fight and fighter.owner in battle.order:
+        conditions.summon(table, battle, fighter)
+    else:
+        raise IllegalMoveError(f"{fighter.name} cannot appear until {fighter.owner} has a place in the fight.")

@@ -1,0 +1,113 @@
+"""A shinobi's sheet, and the fight's options."""
+
+import re
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
+
+from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, among, common, spelt
+from dicefight.core.words import quoted
+from dicefight.rulebooks.shinobi.jutsu import LIBRARY, TYPES, Bonus, Dice, Jutsu, Points, distinct
+from dicefight.rulebooks.shinobi.ranks import OTHER_SPELLINGS, RANKS
+
+
+def _for_every_type(value: object, read: ValidatorFunctionWrapHandler) -> Any:
+    """A bare number is the bonus of all four types."""
+    bare = not isinstance(value, dict) and not re.search(r"[^\W\d]", value if isinstance(value, str) else "")
+    return dict.fromkeys(TYPES, read({TYPES[0]: value})[TYPES[0]]) if bare and value != "" else read(value)
+
+
+def _pair(value: object) -> object:
+    pair = re.split(r"\s*/\s*" if "/" in value else r"\s+", value.strip()) if isinstance(value, str) else value
+    if not isinstance(pair, list | tuple) or len(pair) != 2:
+        raise ValueError("it must be two elements or types, the counter's and then the attack's, such as fire / water")
+    return pair
+
+
+def _spar(value: object) -> object:
+    return "no" if value is False else value  # YAML reads a bare `no` as false
+
+
+def _stat(key: str) -> Any:
+    return Field(0, alias=key, json_schema_extra=common(label=key.upper()))
+
+
+JutsuList = Annotated[Items[Jutsu], AfterValidator(distinct)]
+_ROWS: dict[str, Any] = {"library": LIBRARY}
+
+
+class ShinobiSheet(Sheet):
+    rank: Annotated[str, spelt(*RANKS, also=OTHER_SPELLINGS)] = Field(json_schema_extra={"enum": [*RANKS]})
+    hp: Points = Field(ge=1, json_schema_extra={"label": "HP"})
+    cp: Points = Field(0, json_schema_extra=common(label="CP"))
+    strength: Bonus = _stat("str")
+    dexterity: Bonus = _stat("dex")
+    constitution: Bonus = _stat("con")
+    intelligence: Bonus = _stat("int")
+    wisdom: Bonus = _stat("wis")
+    charisma: Bonus = _stat("cha")
+    jutsu: JutsuList = Field((), json_schema_extra=common(**_ROWS))
+    atk: Bonus = Field(0, json_schema_extra={"label": "Attack bonus"})
+    defence: Bonus = Field(0, alias="def", json_schema_extra={"label": "Defence bonus"})
+    escape: Bonus = Field(0, json_schema_extra={"label": "Escape bonus"})
+    dr: Points = Field(0, json_schema_extra={"label": "DR"})
+    dr_cap: Points | None = Field(None, json_schema_extra={"label": "DR cap when guarding"})
+    damage_bonus: Annotated[Tallies[Bonus], among(*TYPES), WrapValidator(_for_every_type)] = Field(
+        {}, json_schema_extra={"placeholder": "2, or taijutsu 2"}
+    )
+    crit: Whole = Field(20, ge=1, le=100, json_schema_extra={"label": "Critical from"})
+    hp_regen: Points = Field(0, json_schema_extra={"label": "HP a turn"})
+    cp_regen: Points = Field(0, json_schema_extra={"label": "CP a turn"})
+    weapon_damage: Dice = Field("", json_schema_extra={"placeholder": "no weapon"})
+    weapon_penalty: Bonus = 0
+    village: Text = ""
+    summon_of: Text = Field("", description="For a summon or puppet: the name of its owner.")
+    known_jutsu: Items[Text] = Field((), description="Names from the house rules' jutsu or the starter library.")
+    wounded: bool = Field(False, description="From a full spar in the last 48 hours (S27).")
+    ally_counters: bool = Field(False, description="Agrees to teammates countering for each other (S16).")
+
+    @property
+    def owner(self) -> str:
+        return self.summon_of
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """All that a buff can add to, by the keys of `grants`."""
+        return {
+            "str": self.strength,
+            "dex": self.dexterity,
+            "con": self.constitution,
+            "int": self.intelligence,
+            "wis": self.wisdom,
+            "cha": self.charisma,
+            "atk": self.atk,
+            "def": self.defence,
+            "escape": self.escape,
+            "dr": self.dr,
+            "crit": self.crit,
+            "damage_bonus": 0,
+            **{f"{kind}_damage": self.damage_bonus.get(kind, 0) for kind in TYPES},
+        }
+
+    def warnings(self) -> list[str]:
+        found = [warning for each in self.jutsu for warning in each.warnings()]
+        unarmed = [each.name for each in self.jutsu if each.type == "kenjutsu" and not self.weapon_damage]
+        return found + [f"the kenjutsu {quoted(name)} cannot be used without weapon_damage." for name in unarmed]
+
+    def derived(self) -> dict[str, str]:
+        return {"Taijutsu base damage": RANKS[self.rank].taijutsu}
+
+
+class ShinobiOptions(Form):
+    spar: Annotated[Literal["no", "safe", "full"], spelt("no", "safe", "full"), BeforeValidator(_spar)] = Field(
+        "no", description="Safe halves pools and softens criticals (S26). Full can leave wounds (S27)."
+    )
+    no_counter: Items[Annotated[tuple[Term, Term], BeforeValidator(_pair)]] = Field(
+        (),
+        description="Pairs of elements or types: the first may not counter the second.",
+        json_schema_extra={"placeholder": "fire / water, taijutsu / ninjutsu"},
+    )
+    ask_allies: bool = Field(False, description="Wait for each teammate who could guard or cover.")
+    stunned_defend: bool = Field(True, description="The stunned may still block, dodge or endure.")
+    jutsu: JutsuList = Field((), json_schema_extra={"label": "The community's jutsu", **_ROWS})

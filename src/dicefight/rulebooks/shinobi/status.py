@@ -1,0 +1,63 @@
+"""How a shinobi stands: the summary's keys, and the card that people see."""
+
+from typing import Any
+
+from dicefight.core.cards import Card, Gauge, Tag
+from dicefight.core.words import counted
+from dicefight.rulebooks.shinobi.jutsu import granted
+from dicefight.rulebooks.shinobi.state import Battle, Effect, Shinobi
+
+_MARKS = {
+    "groggy": Tag("groggy", "−2 until their next turn", "bad"),
+    "hidden": Tag("hidden", tone="good"),
+    "stacked": Tag("stacked", "a turn in hand", "good"),
+    "turn-spent": Tag("turn-spent", "skips the next turn", "bad"),
+    "wounded": Tag("wounded", "−2 to rolls", "bad"),
+}
+
+
+def _conditions(fighter: Shinobi) -> list[str]:
+    if fighter.in_fight:
+        return sorted([*fighter.marks, *["stunned"] * bool(fighter.stun)])
+    return sorted(["yielded" if fighter.yielded else fighter.gone, *["wounded"] * ("wounded" in fighter.marks)])
+
+
+def status(battle: Battle, fighter: Shinobi) -> dict[str, Any]:
+    stun = fighter.stun if fighter.in_fight else None
+    return {
+        "hp": fighter.hp,
+        "cp": fighter.cp,
+        "stun_dc": stun.dc if stun else None,
+        "stun_rounds": stun.rounds if stun else None,
+        "conditions": _conditions(fighter),
+    }
+
+
+def card(battle: Battle, fighter: Shinobi) -> Card:
+    sheet = fighter.sheet
+    caption = ", ".join(filter(None, [sheet.rank, sheet.village, fighter.owner and f"{fighter.owner}'s summon"]))
+    gauges = [Gauge("HP", fighter.hp, fighter.hp_pool), *[Gauge("CP", fighter.cp, fighter.cp_pool)] * bool(sheet.cp)]
+    if not fighter.in_fight:
+        return Card(caption, gauges, [Tag(each, tone="plain" if each == "absent" else "bad") for each in _conditions(fighter)])
+    tags = []
+    if stun := fighter.stun:
+        terms = [stun.kind, "" if stun.dc is None else f"DC {stun.dc}", counted(stun.rounds, "round")]
+        tags.append(Tag("stunned", ", ".join(filter(None, terms)), "bad"))
+    for condition, rounds in fighter.marks.items():
+        usual = _MARKS[condition]
+        tags.append(usual if rounds is None else Tag(condition, _turns_left(rounds), usual.tone))
+    return Card(caption, gauges, [*tags, *map(_tag, fighter.effects)])
+
+
+def _turns_left(rounds: int) -> str:
+    return f"for {counted(rounds, 'round')}" if rounds else "to the end of this turn"
+
+
+def _tag(effect: Effect) -> Tag:
+    details = [
+        granted(effect.grants),
+        effect.ongoing and f"{effect.ongoing} damage a turn",
+        f"{effect.upkeep} CP a turn" if effect.upkeep else "",
+        "" if effect.rounds is None else _turns_left(effect.rounds),
+    ]
+    return Tag(effect.name, ", ".join(filter(None, details)), "good" if effect.user else "bad")
