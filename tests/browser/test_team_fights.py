@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.fighting import button, press, shared_links, story
+from tests.browser.fighting import button, press, shared_links, story, type_move
 
 
 def control(page, label):
@@ -81,3 +81,58 @@ def test_the_form_fills_in_a_known_weapon_and_shows_what_follows(visitor, look):
     look(page, "nwn-form-phone")
     page.goto("/rules/nwn")
     expect(page.get_by_role("row", name="fireball wizard 3")).to_be_visible()
+
+
+def test_shinobi_teams_with_an_area_attack_a_guard_a_counter_a_stun_and_a_take_back(visitor, look):
+    host = visitor()
+    fill_form(
+        host, "Shinobi DiceFight", [("jounin", ""), ("genin", "leaf"), ("chuunin", "leaf"), ("advanced genin", "leaf")]
+    )
+    first = host.get_by_role("group", name="Fighter 1")
+    first.get_by_label("Start from").select_option("Ember Dart")
+    first.get_by_role("button", name="Add to jutsu").click()
+    first.locator("summary", has_text="Ember Dart").click()
+    first.locator("[name$='jutsu.8.damage']").fill("a lot")
+    button(host, "Start the fight").click()
+    expect(host.locator(".problems")).to_contain_text("jutsu “Ember Dart”, damage is “a lot”")
+    look(host, "shinobi-form")
+    first.locator("summary", has_text="Ember Dart").click()
+    first.locator("[name$='jutsu.8.damage']").fill("1d8")
+    raiden, haru, nagisa, tetsu = pages = seat_everyone(visitor, host, 4)
+    look(haru, "shinobi-terms")
+    for page in pages:
+        press(page, "Accept")
+    for page, face in zip(pages, (20, 15, 9, 5), strict=True):
+        report(page, face)
+
+    raiden.get_by_text("Attack with…").click()
+    for name in ("Haru", "Nagisa"):
+        control(raiden, "Attack with Kiln Breath").get_by_label(name).check()
+    look(raiden, "shinobi-turn")
+    press(raiden, "Attack with Kiln Breath")
+    expect(button(tetsu, "Guard Haru")).to_be_visible()
+    look(tetsu, "shinobi-guard")
+    press(tetsu, "Guard Haru")
+    press(haru, "Dodge")
+    nagisa.get_by_text("Counter with…").click()
+    expect(control(nagisa, "Counter with Grit Gale")).to_contain_text("An area jutsu cannot be a counter")
+    expect(control(nagisa, "Counter with Mire Grip")).to_contain_text("+5 · 4 CP and the next turn")
+    look(nagisa, "shinobi-answer")
+    press(nagisa, "Counter with Mire Grip")
+    for page, faces in ((raiden, [5]), (nagisa, [2]), (haru, [3]), (tetsu, [18])):
+        report(page, *faces)
+    type_move(raiden, "roll 4 3")
+    expect(story(haru)).to_contain_text("Tetsu takes 5 damage: 7 Kiln Breath −2 DR. 21 HP left.")
+
+    press(haru, "Attack")
+    expect(button(raiden, "Dodge")).to_be_visible()
+    type_move(haru, "take-back")
+    for page in (raiden, nagisa, tetsu):
+        press(page, "Agree")
+    type_move(haru, "attack with Reed Sweep")
+    press(raiden, "Dodge")
+    report(haru, 19)
+    report(raiden, 1, 2)
+    expect(story(tetsu)).to_contain_text("Raiden is stunned (physical, DC 21, 1 round).")
+    expect(raiden.locator(".fighter", has_text="Raiden").first).to_contain_text("DC 20")
+    look(raiden, "shinobi-stunned")

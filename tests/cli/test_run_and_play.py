@@ -17,6 +17,7 @@ ENDINGS = {
     "joust.yaml": ["Sir Edwy"],
     "archery.json": ["Wren"],
     "mage-duel.toml": [],
+    "gate.toml": [],
     "ambush.toml": ["Aldric", "Ilyra"],
 }
 

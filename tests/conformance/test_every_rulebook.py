@@ -128,3 +128,12 @@ def test_every_kind_of_event_has_its_own_name_and_a_narration(book):
 def test_the_players_page_lists_every_option(book):
     page = files(book.page).joinpath("rules.md").read_text(encoding="utf-8")
     assert [key for key in book.options.known_keys() if f"`{key}`" not in page] == []
+
+
+def test_no_gauge_leaves_its_bounds(book):
+    for seed in range(30):
+        walk = Walk(book, seed)
+        for pick in walk.picks():
+            play(walk, pick)
+            gauges = [gauge for each in walk.match.fight.fighters for gauge in book.card(walk.match.fight, each).gauges]
+            assert all(0 <= gauge.value <= gauge.full for gauge in gauges)

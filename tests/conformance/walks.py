@@ -10,11 +10,18 @@ from dicefight.core.match import Match
 from dicefight.core.offers import Offer
 from dicefight.core.replay import RULING, YIELD
 from dicefight.core.setup import Setup
-from dicefight.odds.random_play import random_values, written
+from dicefight.core.stock_moves import written
+from dicefight.odds.random_play import random_values
 
 NAMES = ["Ana", "Bo", "Cy of the Vale", "Dée", "_Ash_", "007"]
 # How likely each kind of move is, beside an answer that the fight is waiting for.
 _WEIGHTS = {YIELD: 0.004, RULING: 0.004, menu.REQUEST: 0.006, menu.EMOTE: 0.005}
+
+# Sheet keys that open moves of their own, and that no ready-made character has.
+_SOMETIMES = {
+    "summon_of": lambda sheets: sheets[-1].update(summon_of=sheets[0]["name"], team=""),
+    "ally_counters": lambda sheets: [sheet.update(ally_counters=True) for sheet in sheets],
+}
 
 
 def random_setup(book, random):
@@ -23,6 +30,9 @@ def random_setup(book, random):
         sheets = [{**random.choice([*book.ready_made.values()] or [{}]), "name": name} for name in NAMES[:count]]
         for sheet in sheets:
             sheet["team"] = random.choice(["", "red", "blue"])
+        for key in _SOMETIMES:
+            if key in book.sheet.model_fields and random.random() < 0.5:
+                _SOMETIMES[key](sheets)
         options = {
             key: random.choice(schema.get("enum", [True, False]))
             for key, schema in book.options.model_json_schema()["properties"].items()

@@ -1,7 +1,6 @@
 """How the events common to all rulebooks are told."""
 
-from collections.abc import Collection
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from dicefight.core import events
 from dicefight.core.notation import Tally

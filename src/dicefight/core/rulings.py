@@ -6,7 +6,6 @@ from typing import Any
 
 from dicefight.core import latecomers
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.events import Tallied
 from dicefight.core.fight import Fight, Fighter
 from dicefight.core.notation import NotationError, notation
 from dicefight.core.offers import Choice, Move, Number, Offer, Option, Rest, Word, fixed, one_of

@@ -1,15 +1,14 @@
 """All that a rule can reach: dice and decisions come in, events go out."""
 
-from dicefight.core.events import Tallied
-from dicefight.core.notation import Notation, Tally
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from dicefight.core.dice import Throw
-from dicefight.core.events import Ended, Event, Modifier, Roll
+from dicefight.core.events import Ended, Event, Modifier, Roll, Tallied
 from dicefight.core.fight import Fight, Fighter, Result
+from dicefight.core.notation import Notation, Tally
 from dicefight.core.offers import Move, Offer
 
 # A function, so that offers are only worked out for someone who looks, and afresh after a ruling.

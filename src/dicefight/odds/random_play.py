@@ -5,8 +5,6 @@ from random import Random
 
 from dicefight.core.offers import Argument, Choice, Number, Offer, Rest, Values, Word
 
-_STOCK_EMOTE = ("presses", "forward", "and", "looks", "for", "an", "opening")
-
 
 def random_values(offer: Offer, random: Random) -> Values:
     picked = {argument.name: tuple(_pick(argument, random)) for argument in offer.arguments}
@@ -25,9 +23,3 @@ def _pick(argument: Argument, random: Random) -> Sequence[str]:
             return [random.choice(argument.suggestions)]
         case Rest():
             return [argument.example]
-
-
-def written(offer: Offer, values: Values) -> str:
-    """The move as it would be typed, with a stock emote where the rules ask for one."""
-    emote = " ".join(_STOCK_EMOTE[word % len(_STOCK_EMOTE)] for word in range(offer.emote_words))
-    return f"{offer.write(values)} | {emote}" if emote else offer.write(values)

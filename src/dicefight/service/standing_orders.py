@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dicefight.core import menu
-from dicefight.core.errors import IllegalMoveError, MoveError
+from dicefight.core.errors import IllegalMoveError
 from dicefight.core.match import Match
 from dicefight.core.rulebook import Rulebook
+from dicefight.core.stock_moves import stock_move
 from dicefight.core.words import listed, quoted
 from dicefight.service.bout import Bout
 
@@ -33,16 +33,17 @@ def next_answer(bout: Bout) -> tuple[str, str] | None:
 
 
 def _ordered_answer(match: Match, orders: Mapping[str, Mapping[str, str]]) -> tuple[str, str] | None:
-    for question in match.prompt.questions:
-        seat = question.fighter.name
-        if (answer := orders.get(seat, {}).get(question.topic)) and _legal(match, seat, answer):
-            return seat, answer
+    questions = match.prompt.questions
+    # The fight does not wait for a teammate who could step in, so an order must, or they would never get the chance.
+    may_step_in = {question.fighter.side for question in questions if not question.must}
+    for question in questions:
+        seat, topic = question.fighter.name, question.topic
+        order = orders.get(seat, {}).get(topic)
+        if not order or (question.must and question.fighter.side in may_step_in):
+            continue
+        text = stock_move(match, seat, topic, order)
+        if not text and not question.must:
+            text = stock_move(match, seat, topic, match.setup.rulebook.topics[topic].plainly)
+        if text:
+            return seat, text
     return None
-
-
-def _legal(match: Match, seat: str, text: str) -> bool:
-    try:
-        menu.read_move(match, seat, text)
-    except MoveError:
-        return False
-    return True

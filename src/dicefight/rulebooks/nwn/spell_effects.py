@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dicefight.core.events import Tallied
 from dicefight.core.table import Table, Wanted
 from dicefight.core.words import fold
 from dicefight.rulebooks.nwn import effects, hits, modifiers, offers

@@ -21,7 +21,9 @@ def _ready_made() -> dict[str, Any]:
     """Each gets its own copies of the library's jutsu, for its player to edit."""
     by_name = {jutsu["name"]: jutsu for jutsu in LIBRARY}
     sheets = packaged(__name__, "ready_made.toml")
-    return {rank: {**sheet, "rank": rank, "jutsu": [by_name[n] for n in sheet["jutsu"]]} for rank, sheet in sheets.items()}
+    return {
+        rank: {**sheet, "rank": rank, "jutsu": [by_name[n] for n in sheet["jutsu"]]} for rank, sheet in sheets.items()
+    }
 
 
 SHINOBI = Rulebook(

@@ -38,7 +38,7 @@ class Attack:
 
 def gather(table: Table, attack: Attack) -> None:
     battle = attack.battle
-    while any(question.must for question in (questions := _questions(attack))):
+    while (questions := _questions(attack)) and any(question.must for question in questions):
         if isinstance(move := table.wait(questions), Move):
             fighter = battle.named(move.seat)
             answer = Answer(fighter, move.verb, techniques.named(battle, fighter, move))

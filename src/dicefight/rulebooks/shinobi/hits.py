@@ -82,7 +82,9 @@ def _after_effects(table: Table, target: Shinobi, technique: Jutsu, total: int) 
     conditions.unmark(table, target, "hidden")
     conditions.stun_or_free(table, target, technique, total)
     if technique.inflicts or technique.ongoing:
-        lay(table, target, Effect(technique.name, dict(technique.inflicts), technique.rounds, ongoing=technique.ongoing))
+        lay(
+            table, target, Effect(technique.name, dict(technique.inflicts), technique.rounds, ongoing=technique.ongoing)
+        )
 
 
 def lay(table: Table, bearer: Shinobi, effect: Effect) -> None:

@@ -51,7 +51,7 @@ def _by_type(grants: object) -> object:
     """`damage_bonus = { taijutsu = 2 }`, as a sheet may have it, is `taijutsu_damage = 2`."""
     if not isinstance(grants, Mapping):
         return grants
-    flat = {}
+    flat: dict[object, object] = {}
     for key, value in grants.items():
         nested = key_of(key) == "damage_bonus" and isinstance(value, Mapping)
         flat |= {f"{kind}_damage": each for kind, each in value.items()} if nested else {key: value}

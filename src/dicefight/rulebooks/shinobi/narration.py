@@ -6,7 +6,9 @@ from dicefight.core.words import counted
 from dicefight.rulebooks.shinobi import events
 from dicefight.rulebooks.shinobi.jutsu import granted
 
-NARRATOR = narrator_for({"defeat": "as the last left standing", "escape": "in an escape, with no winner"}, undecided=["escape"])
+NARRATOR = narrator_for(
+    {"defeat": "as the last left standing", "escape": "in an escape, with no winner"}, undecided=["escape"]
+)
 
 _WINS = {
     "block": ("blocks it", "S8"),

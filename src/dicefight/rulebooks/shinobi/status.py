@@ -38,7 +38,9 @@ def card(battle: Battle, fighter: Shinobi) -> Card:
     caption = ", ".join(filter(None, [sheet.rank, sheet.village, fighter.owner and f"{fighter.owner}'s summon"]))
     gauges = [Gauge("HP", fighter.hp, fighter.hp_pool), *[Gauge("CP", fighter.cp, fighter.cp_pool)] * bool(sheet.cp)]
     if not fighter.in_fight:
-        return Card(caption, gauges, [Tag(each, tone="plain" if each == "absent" else "bad") for each in _conditions(fighter)])
+        return Card(
+            caption, gauges, [Tag(each, tone="plain" if each == "absent" else "bad") for each in _conditions(fighter)]
+        )
     tags = []
     if stun := fighter.stun:
         terms = [stun.kind, "" if stun.dc is None else f"DC {stun.dc}", counted(stun.rounds, "round")]

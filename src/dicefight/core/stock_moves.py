@@ -1,0 +1,38 @@
+"""Moves that are made for a player: by a standing order, by a clock, or by the computer."""
+
+from dicefight.core import menu
+from dicefight.core.errors import MoveError
+from dicefight.core.match import Match
+from dicefight.core.offers import Choice, Number, Offer, Values
+
+_STOCK_EMOTE = ("presses", "forward", "and", "looks", "for", "an", "opening")
+
+
+def written(offer: Offer, values: Values) -> str:
+    """The move as it would be typed, with a stock emote where the rules ask for one."""
+    emote = " ".join(_STOCK_EMOTE[word % len(_STOCK_EMOTE)] for word in range(offer.emote_words))
+    return f"{offer.write(values)} | {emote}" if emote else offer.write(values)
+
+
+def least_values(offer: Offer) -> Values:
+    """Only what the offer cannot do without: its defaults, and otherwise the first that will do."""
+    values: Values = {}
+    for argument in offer.arguments:
+        if isinstance(argument, Choice) and argument.least:
+            labels = sorted((option.label for option in argument.open), key=argument.default.__ne__)
+            values[argument.name] = tuple(labels[: argument.least])
+        elif isinstance(argument, Number) and argument.least:
+            values[argument.name] = (str(argument.low),) * argument.least
+    return values
+
+
+def stock_move(match: Match, seat: str, topic: str, words: str) -> str | None:
+    """`words` as a legal answer to that topic, with whatever they leave open filled in. None if there is none."""
+    offers = (offer for section in match.menu(seat) if section.topic == topic for offer in section.open)
+    for text in (words, *(written(offer, least_values(offer)) for offer in offers if offer.title == words)):
+        try:
+            if menu.read_move(match, seat, text).topic == topic:
+                return text
+        except MoveError:
+            continue
+    return None
