@@ -22,7 +22,7 @@ def fill_form(page, rulebook, fighters):
         sheet = page.get_by_role("group", name=f"Fighter {number + 1}")
         sheet.get_by_role("button", name=model, exact=True).click()
         expect(sheet.get_by_label("Name", exact=True).first).not_to_have_value("")
-        sheet.get_by_label("Team").fill(team)
+        sheet.get_by_label("Team").first.fill(team)
     page.get_by_text("Dice and referee").click()
     page.locator("[name='way.table_dice'][type=checkbox]").check()
 
@@ -134,5 +134,5 @@ def test_shinobi_teams_with_an_area_attack_a_guard_a_counter_a_stun_and_a_take_b
     report(haru, 19)
     report(raiden, 1, 2)
     expect(story(tetsu)).to_contain_text("Raiden is stunned (physical, DC 21, 1 round).")
-    expect(raiden.locator(".fighter", has_text="Raiden").first).to_contain_text("DC 20")
+    expect(raiden.locator(".card", has_text="Raiden").first).to_contain_text("DC 20")
     look(raiden, "shinobi-stunned")

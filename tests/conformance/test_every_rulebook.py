@@ -20,12 +20,14 @@ from dicefight.core.position import Position
 from dicefight.core.replay import RULING
 from dicefight.core.story import dump_event
 from dicefight.rulebooks import all_rulebooks
+from examples.sumo import SUMO
 from tests.conformance.walks import Walk
 
 SEEDS = range(12)
+BOOKS = [*all_rulebooks(), SUMO]
 
 
-@pytest.fixture(params=all_rulebooks(), ids=lambda book: book.key)
+@pytest.fixture(params=BOOKS, ids=lambda book: book.key)
 def book(request):
     return request.param
 
@@ -130,10 +132,13 @@ def test_the_players_page_lists_every_option(book):
     assert [key for key in book.options.known_keys() if f"`{key}`" not in page] == []
 
 
-def test_no_gauge_leaves_its_bounds(book):
+@pytest.mark.parametrize("book", [each for each in BOOKS if "hp" in each.sheet.model_fields], ids=lambda book: book.key)
+def test_hp_and_cp_stay_inside_their_pools(book):
     for seed in range(30):
         walk = Walk(book, seed)
         for pick in walk.picks():
             play(walk, pick)
-            gauges = [gauge for each in walk.match.fight.fighters for gauge in book.card(walk.match.fight, each).gauges]
-            assert all(0 <= gauge.value <= gauge.full for gauge in gauges)
+            for fighter in walk.match.fight.fighters:
+                status = book.status(walk.match.fight, fighter)
+                assert 0 <= status["hp"] <= fighter.hp_pool <= fighter.sheet.hp
+                assert 0 <= status["cp"] <= fighter.cp_pool <= fighter.sheet.cp

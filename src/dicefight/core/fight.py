@@ -59,6 +59,11 @@ class Fight(Generic[F]):
         """Summons do not keep a team in the fight."""
         return len({fighter.side for fighter in self.fighters if fighter.in_fight and not fighter.sheet.owner})
 
+    @property
+    def survivor(self) -> F | None:
+        """Someone of the team that is left, once it has come to that."""
+        return next((fighter for fighter in self.fighters if fighter.in_fight and not fighter.sheet.owner), None)
+
     def opponents(self, fighter: F) -> list[F]:
         """Those of other teams who are still in the fight, in turn order once there is one."""
         found = [other for other in self.fighters if other.side != fighter.side and other.in_fight]

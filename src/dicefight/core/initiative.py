@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from dicefight.core.events import InitiativeTied, Modifier, OrderSet, Roll
+from dicefight.core.events import InitiativeTied, Modifier, OrderSet, Roll, RoundBegan
 from dicefight.core.fight import F, Fight
 from dicefight.core.table import Table, Wanted
 
@@ -21,6 +21,14 @@ def settle_order(
                 _enter_order(table, fight, fighter, rule, modifiers(fighter))
                 return True
     return False
+
+
+def next_in_round(table: Table, fight: Fight[F]) -> F:
+    """Whose place comes next, in or out of the fight. The first place begins a round."""
+    fighter = fight.next_place()
+    if fighter.name == fight.order[0]:
+        table.tell(RoundBegan(fight.round))
+    return fighter
 
 
 def _roll_initiative(table: Table, fight: Fight[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]]) -> None:

@@ -86,6 +86,10 @@ class Offer:
     quiet: bool = False  # understood, but not worth showing
 
     @property
+    def open(self) -> bool:
+        return not self.barred and not self.quiet
+
+    @property
     def title(self) -> str:
         """The verb and its fixed words: `cast fireball`."""
         fixed = [each for each in self.arguments if isinstance(each, Choice) and each.fixed]
@@ -176,4 +180,4 @@ class Section:
 
     @property
     def open(self) -> list[Offer]:
-        return [offer for offer in self.offers if not offer.barred and not offer.quiet]
+        return [offer for offer in self.offers if offer.open]

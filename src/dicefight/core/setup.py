@@ -50,12 +50,6 @@ class Setup:
         return [consent for consent in self.rulebook.consents if consent.at_stake(self.sheets, self.options)]
 
     @property
-    def house_rules(self) -> dict[str, Any]:
-        """The options that differ from the rulebook's."""
-        usual = self.rulebook.options().written()
-        return {key: value for key, value in self.options.written().items() if value != usual.get(key)}
-
-    @property
     def title(self) -> str:
         sides: dict[str, list[str]] = {}
         for sheet in self.sheets:

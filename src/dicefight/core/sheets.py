@@ -195,4 +195,5 @@ def _problem(error: Mapping[str, Any], data: Any, where: str) -> str:
         return f"{place}: this is required."
     if isinstance(found := error["input"], str | int | float):
         place += f" is {quoted(str(found).lower() if isinstance(found, bool) else str(found))}"
+        message = message.replace(f"{quoted(str(found))} cannot", "it cannot")
     return f"{place}: {message}{'' if message[-1] in '.?' else '.'}".removeprefix(": ")

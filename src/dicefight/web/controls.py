@@ -86,7 +86,7 @@ def _groups(section: Section, ids: Iterator[str]) -> list[Group]:
     for verb, offers in folded.items():
         lead = next(each.lead for each in offers[0].arguments if isinstance(each, Choice) and each.fixed)
         label = f"{_label(verb)} {lead}"
-        groups.append(Group(f"{label.strip()}…", [control for offer in offers for control in _controls(offer, ids)]))
+        groups.append(Group(f"{label.strip()}…", [control for offer in offers for control in _controls(offer, ids, 1)]))
     return [group for group in groups if group.controls]
 
 
@@ -95,13 +95,13 @@ def _label(words: str) -> str:
     return f"{verb.replace('-', ' ').capitalize()} {rest}".strip()
 
 
-def _controls(offer: Offer, ids: Iterator[str]) -> list[Control]:
+def _controls(offer: Offer, ids: Iterator[str], most: int = _MOST_BUTTONS_FROM_AN_OFFER) -> list[Control]:
     """A button for each way to make the move if there are few, and otherwise a small form."""
     if offer.barred:
         return [Control(next(ids), _label(offer.title), [], offer.hint, offer.barred)]
     choices = [each for each in offer.arguments if isinstance(each, Choice) and (each.most == 1 or len(each.open) == 1)]
     ways: list[list[Option | None]] = [[*([None] if each.least == 0 else []), *each.open] for each in choices]
-    if len(choices) < len(offer.arguments) or prod(map(len, ways)) > _MOST_BUTTONS_FROM_AN_OFFER:
+    if len(choices) < len(offer.arguments) or prod(map(len, ways)) > most:
         return [_form(offer, next(ids))]
     buttons = []
     for way in product(*ways):

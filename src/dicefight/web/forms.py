@@ -108,6 +108,14 @@ def as_text(value: object, between: str = ", ") -> str:
     return "" if value is None else str(value)
 
 
+def in_full(value: object) -> str:
+    """As `as_text`, with all that a named row holds: nobody should accept a jutsu by its name alone."""
+    if isinstance(value, list) and all(isinstance(row, Mapping) and "name" in row for row in value):
+        held = [[f"{k.replace('_', ' ')} {as_text(v)}" for k, v in row.items() if k != "name"] for row in value]
+        return ", ".join(f"{row['name']} ({', '.join(keys)})" for row, keys in zip(value, held, strict=True))
+    return as_text(value)
+
+
 def fields_of(schema: Schema, values: Mapping[str, Any], prefix: str) -> list[Field]:
     fields = []
     for key, part in schema["properties"].items():

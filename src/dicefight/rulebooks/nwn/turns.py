@@ -5,8 +5,8 @@ from functools import partial
 from operator import is_
 
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.events import Modifier, RoundBegan
-from dicefight.core.initiative import settle_order
+from dicefight.core.events import Modifier
+from dicefight.core.initiative import next_in_round, settle_order
 from dicefight.core.offers import Move, Offer
 from dicefight.core.table import Dropped, Table
 from dicefight.rulebooks.nwn import actions, effects, offers
@@ -38,7 +38,7 @@ def turn(table: Table, combat: Combat) -> None:
         return
     if settle_order(table, combat, "N1", _initiative):
         return
-    fighter = combat.next_place()
+    fighter = next_in_round(table, combat)
     if fighter.name == combat.order[0]:
         begin_round(table, combat)
     effects.expire(table, combat, fighter.name)
@@ -56,7 +56,6 @@ def _initiative(fighter: Character) -> list[Modifier]:
 
 
 def begin_round(table: Table, combat: Combat) -> None:
-    table.tell(RoundBegan(combat.round))
     effects.expire(table, combat, "")
     for fighter in combat.fighters:
         fighter.moved, fighter.acted = 0, False
@@ -136,7 +135,7 @@ def conclude(table: Table, combat: Combat) -> None:
                 if (move := table.ask(victor, "mercy", partial(offers.mercy, combat, victor))).verb == "spare":
                     break
                 actions.coup(table, combat, victor, move)
-    table.finish(combat, "defeat", next(iter(combat.standing()), None), "N12")
+    table.finish(combat, "defeat", combat.survivor, "N12")
 
 
 def review(table: Table, combat: Combat, outcome: str) -> None:
@@ -144,4 +143,4 @@ def review(table: Table, combat: Combat, outcome: str) -> None:
         combat.decided = False
         raise Dropped
     if combat.teams_left < (1 if combat.decided else 2):
-        table.finish(combat, outcome, next(iter(combat.standing()), None))
+        table.finish(combat, outcome, combat.survivor)

@@ -73,7 +73,7 @@ def _questions(attack: Attack) -> list[Question]:
 def _can_help(attack: Attack, helper: Shinobi) -> bool:
     if helper.stun or helper.has_helped:
         return False
-    return any(not (offer.barred or offer.quiet or offer.verb == "pass") for offer in _help_offers(attack, helper))
+    return any(offer.open and offer.verb != "pass" for offer in _help_offers(attack, helper))
 
 
 def _cannot_counter(attack: Attack, fighter: Shinobi, technique: Jutsu) -> str:

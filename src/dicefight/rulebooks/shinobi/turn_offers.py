@@ -31,9 +31,7 @@ class Turn:
     @property
     def has_a_move(self) -> bool:
         """Whether there is anything to do but pass. For the stunned there seldom is."""
-        return not self.fighter.stun or any(
-            not (offer.barred or offer.quiet or offer.verb == "pass") for offer in self.offers()
-        )
+        return not self.fighter.stun or any(offer.open and offer.verb != "pass" for offer in self.offers())
 
     @property
     def _stunned(self) -> str:

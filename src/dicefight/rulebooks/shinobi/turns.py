@@ -1,7 +1,6 @@
 """S2 to S4, S23, S24: the order of turns, a turn, and the end of the fight."""
 
-from dicefight.core.events import RoundBegan
-from dicefight.core.initiative import settle_order
+from dicefight.core.initiative import next_in_round, settle_order
 from dicefight.core.notation import notation
 from dicefight.core.offers import Move
 from dicefight.core.table import Question, Table
@@ -14,13 +13,11 @@ from dicefight.rulebooks.shinobi.turn_offers import Turn
 
 def turn(table: Table, battle: Battle) -> None:
     if battle.teams_left < 2:
-        table.finish(battle, "defeat", next(iter(battle.principals), None), "S4")
+        table.finish(battle, "defeat", battle.survivor, "S4")
         return
     if settle_order(table, battle, "S2", lambda fighter: fighter.best("dex")):
         return
-    fighter = battle.next_place()
-    if fighter.name == battle.order[0]:
-        table.tell(RoundBegan(battle.round))
+    fighter = next_in_round(table, battle)
     if not fighter.in_fight:
         effects.count_down_buffs(table, battle, fighter)
         return
@@ -102,4 +99,4 @@ def _use(table: Table, battle: Battle, user: Shinobi, move: Move) -> None:
 def review(table: Table, battle: Battle, outcome: str) -> None:
     conditions.dismiss_summons(table, battle)
     if battle.teams_left < 2:
-        table.finish(battle, outcome, next(iter(battle.principals), None))
+        table.finish(battle, outcome, battle.survivor)

@@ -16,7 +16,7 @@ from dicefight.service.record import Player, Ticket
 from dicefight.store.fights import Entry
 from dicefight.web import controls
 from dicefight.web.field import Field, field_of
-from dicefight.web.forms import as_text
+from dicefight.web.forms import in_full
 from dicefight.web.site import templates
 
 
@@ -52,6 +52,11 @@ class View:
     @property
     def my_move(self) -> bool:
         return any(seat in self.seats for seat in self.bout.waiting_on)
+
+    @property
+    def may_step_in(self) -> bool:
+        questions = self.bout.match.prompt.questions if self.bout.match else ()
+        return any(question.fighter.name in self.seats and not question.must for question in questions)
 
     @property
     def title(self) -> str:
@@ -101,14 +106,15 @@ class View:
 
     @property
     def house_rules(self) -> dict[str, str]:
-        return {key.replace("_", " "): as_text(value) or "none" for key, value in self.bout.setup.house_rules.items()}
+        changed = self.bout.setup.options.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        return {key.replace("_", " "): in_full(value) or "none" for key, value in changed.items()}
 
     @property
     def sheets(self) -> dict[str, dict[str, str]]:
         """What each sheet says that is not the rulebook's default."""
         return {
             sheet.name: {
-                key.replace("_", " "): as_text(value)
+                key.replace("_", " "): in_full(value)
                 for key, value in sheet.model_dump(mode="json", by_alias=True, exclude_defaults=True).items()
                 if key != "name"
             }
