@@ -1,12 +1,15 @@
 import ipaddress
 import socket
+import time
 from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from dicefight.service.community import Community
 from dicefight.service.fights import Fights
 from dicefight.store.upgrade import open_database
+from tests.postgresql import programs, running_postgresql
 from tests.serving import serving
 
 settings.register_profile(
@@ -50,18 +53,53 @@ def loopback_only():
         yield
 
 
+@pytest.fixture(scope="session")
+def postgresql():
+    if not programs():
+        pytest.skip("PostgreSQL is not installed. On Debian: sudo apt-get install postgresql")
+    with running_postgresql() as server:
+        yield server
+
+
+def pytest_generate_tests(metafunc):
+    both = metafunc.definition.path.parent.name in ("service", "store")
+    if both or metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
 @pytest.fixture(autouse=True)
-def database_url(tmp_path, monkeypatch):
+def database_url(request, tmp_path, monkeypatch):
     """Also keeps every command that a test runs away from the user's own database."""
     url = f"sqlite:///{tmp_path / 'fights.sqlite3'}"
+    if getattr(request, "param", "") == "postgresql":
+        url = request.getfixturevalue("postgresql").new_database()
     monkeypatch.setenv("DICEFIGHT_DATABASE_URL", url)
     return url
 
 
+class Clock:
+    """Real time, which a test can put forward."""
+
+    ahead = 0
+
+    def __call__(self):
+        return time.time() + self.ahead
+
+
 @pytest.fixture
-def fights(database_url):
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def fights(database_url, clock):
     with closing(open_database(database_url)) as database:
-        yield Fights(database)
+        yield Fights(Community(database, clock))
+
+
+@pytest.fixture
+def community(fights):
+    return fights.community
 
 
 @pytest.fixture

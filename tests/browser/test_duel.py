@@ -71,10 +71,10 @@ def test_a_half_typed_emote_outlives_updates_and_a_closed_tab(visitor, client):
 def test_the_page_catches_up_after_a_lost_connection(visitor, client, fights):
     fight = Seats(client).accepted()
     page = visitor(f"/f/{fight.id}")
-    fights.watchers.close()
+    fights.community.watchers.close()
     expect(page.get_by_text("reconnecting")).to_be_visible()
     fight.say("Ana: emote | one", "Bo: emote | two")
-    fights.watchers.closing = False
+    fights.community.watchers.closing = False
     expect(story(page).locator(".emote")).to_have_text(["one", "two"])
 
 

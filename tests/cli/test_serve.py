@@ -1,5 +1,6 @@
 import socket
 
+import pytest
 from typer.testing import CliRunner
 
 from dicefight.cli.main import app
@@ -37,3 +38,33 @@ def test_a_busy_port_is_a_plain_error():
         result = CliRunner().invoke(app, ["serve", "--port", str(busy.getsockname()[1])])
     assert result.exit_code == 1
     assert "Try another --port" in result.output
+
+
+@pytest.mark.both_databases
+def test_a_move_on_one_server_reaches_a_spectator_on_another():
+    with serve_command("--workers", "2") as (_, one), serve_command() as (_, other):
+        fight = Seats(one).accepted()
+        with other.stream("GET", f"{fight.path}/live") as stream:
+            lines = stream.iter_lines()
+            assert any("Began" in line for line in lines)
+            fight.say("Ana: emote | waves across")
+            assert any("waves across" in line for line in lines)
+
+
+def test_the_first_start_prints_the_admins_link_and_no_secret_is_logged(capfd):
+    with serve_command() as (server, client):
+        link = next(line for line in server.stdout if "first admin" in line).split()[-1]
+        token = Seats(client).tokens["Ana"]
+        assert [client.get(path).status_code for path in (link, f"/s/{token}")] == [200, 200]
+    log = capfd.readouterr().err
+    assert "/welcome/" in log
+    assert [secret for secret in (link.rpartition("/")[2], token) if secret in log] == []
+
+
+def test_backup_and_restore_while_the_server_runs(tmp_path):
+    with serve_command() as (_, client):
+        fight = Seats(client).accepted()
+        assert CliRunner().invoke(app, ["backup", str(tmp_path / "backup")]).exit_code == 0
+        fight.say("Ana: yield")
+        assert CliRunner().invoke(app, ["restore", str(tmp_path / "backup"), "--replace"]).exit_code == 0
+        assert fight.state()["status"] == "live"

@@ -53,21 +53,22 @@ class Pick:
 
 
 class Walk:
-    def __init__(self, book, seed, ruled=True):
+    def __init__(self, book, seed, rare=1):
+        """`rare` multiplies the chance of rulings, requests and the like."""
         self.random = Random(f"{book.key} {seed}")
         self.setup = random_setup(book, self.random)
         at_table = {name: [] for name in self.setup.names if self.random.random() < 0.2}
         self.match = Match(self.setup, Dice(Seed(str(seed)), reported=at_table))
         self.steps = [self.match.begin()]
-        self.ruled = ruled
+        self.weights = {topic: weight * rare for topic, weight in _WEIGHTS.items()} | {YIELD: _WEIGHTS[YIELD]}
 
     def pick(self):
         choices, weights = [], []
         for seat in self.match.seats:
             for section in self.match.menu(seat):
-                for offer in section.open if self.ruled or section.topic not in (RULING, menu.REQUEST) else ():
+                for offer in section.open:
                     choices.append((seat, section.topic, offer))
-                    weights.append(_WEIGHTS.get(section.topic, 1) / len(section.open))
+                    weights.append(self.weights.get(section.topic, 1) / len(section.open))
         [(seat, topic, offer)] = self.random.choices(choices, weights)
         text = written(offer, random_values(offer, self.random))
         if offer.verb == "join":

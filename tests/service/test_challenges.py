@@ -29,13 +29,13 @@ def test_the_log_shows_only_the_first_time_that_a_seat_is_taken(fights):
     fight = Stored(fights)
     for _ in range(2):
         seats.take(fights, fight.ticket("Bo"))
-    assert fight.story() == ["The seat of Bo is taken."]
+    assert fight.story()[1:] == ["The seat of Bo is taken."]
 
 
 def test_one_person_may_run_every_seat_and_the_fight_says_so(fights):
     fight = Stored(fights, solo=True)
     assert fight.ticket("Ana") == fight.ticket("Bo")
-    assert "One person runs every seat." in fight.story()[0]
+    assert "One person runs every seat." in fight.story()[1]
 
 
 def test_a_declined_challenge_stays_declined(fights):

@@ -6,6 +6,7 @@ import pytest
 from dicefight.core.errors import IllegalMoveError
 from dicefight.rulebooks.drache import scoring
 from dicefight.service import moves
+from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.fights import Fights
 from dicefight.store import fights as stored
@@ -30,7 +31,7 @@ def test_the_same_move_sent_many_times_at_once_counts_once(fights):
 
 def test_two_riders_who_charge_at_the_same_moment_on_two_servers_both_count(fights, database_url):
     with closing(open_database(database_url)) as database, ThreadPoolExecutor(2) as pool:
-        servers = {"Ana": fights, "Bo": Fights(database)}
+        servers = {"Ana": fights, "Bo": Fights(Community(database))}
         for _ in range(5):
             fight = Stored(fights, "drache-mounted").accepted()
             sent = [
@@ -85,7 +86,7 @@ def test_a_rule_fix_leaves_history_alone_and_restarts_the_open_turn_with_its_fac
     duel.say("Bo: attack", "Bo: roll 4", "Ana: defend", "Ana: roll 17", "Ana: attack", "Ana: roll 13")
     history = duel.story()
     monkeypatch.setitem(scoring.ATTACK_BONUS, "aggressive", 1)
-    duel.fights = Fights(fights.database)
+    duel.fights = Fights(fights.community)
     assert duel.story()[:-1] == history
     assert "starts again with the same dice" in duel.story()[-1]
     assert duel.say("Ana: attack").story()[-1] == "Ana rolls attack: [13] +1 aggressive = 14"

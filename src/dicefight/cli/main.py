@@ -33,11 +33,16 @@ def refusals() -> Iterator[None]:
 def run(
     files: Annotated[list[Path], typer.Argument(help="Fight files: TOML, JSON or YAML.", metavar="FILE...")],
     as_json: Json = False,
+    archive: Annotated[Path | None, typer.Option(help="Write the fight's archive here.", metavar="OUT")] = None,
 ) -> None:
     """Play fight files, and print how each stands. Nothing is stored."""
     from dicefight.cli.run import run_files
 
-    raise typer.Exit(0 if run_files(files, as_json) else 1)
+    if archive and len(files) > 1:
+        raise typer.BadParameter("an archive holds one fight, so give one file.", param_hint="--archive")
+    with refusals():
+        sound = run_files(files, as_json, archive)
+    raise typer.Exit(0 if sound else 1)
 
 
 @app.command()
@@ -63,9 +68,58 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for other computers too.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
     public_url: Annotated[str, typer.Option(help="The address to put in shared links.")] = "",
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes to serve with.")] = 1,
 ) -> None:
     """Run the web site and its API. DICEFIGHT_DATABASE_URL picks the database."""
     from dicefight.cli.serve import serve_site
 
     with refusals():
-        serve_site(host, port, public_url)
+        serve_site(host, port, public_url, workers)
+
+
+@app.command()
+def verify(
+    archive: Annotated[Path, typer.Argument(help="An archive, from a fight's page or from run --archive.")],
+    expected: Annotated[str, typer.Option("--hash", help="The hash that was shown with the result.")] = "",
+) -> None:
+    """Check an archive's hashes, dice and results, offline."""
+    from dicefight.files import verify as archives
+
+    with refusals():
+        typer.echo("\n".join(archives.verify(archives.read_archive(archive), expected)))
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="A new file to write.")]) -> None:
+    """Copy the whole community to a file. The server can keep running."""
+    from dicefight.cli.stored import stored_fights
+    from dicefight.service.backups import back_up
+
+    with refusals(), stored_fights(must_exist=True) as fights:
+        back_up(fights.database, file)
+        typer.echo(f"{fights.database} is backed up to {file}.")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file from the backup command.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Give up all that the database holds now.")] = False,
+) -> None:
+    """Bring a backup into the database, which may be of another kind. The server can keep running."""
+    from dicefight.cli.stored import stored_fights
+    from dicefight.service import backups
+
+    with refusals(), stored_fights() as fights:
+        backups.restore(fights, file, replacing=replace)
+        typer.echo(f"{file} is restored to {fights.database}.")
+
+
+@app.command()
+def reset_link(name: Annotated[str, typer.Argument(help="The account's name.")]) -> None:
+    """Print a link for choosing a new password, for when the only admin has lost theirs."""
+    from dicefight.cli.stored import stored_fights
+    from dicefight.service import accounts, credentials
+
+    with refusals(), stored_fights(must_exist=True) as fights:
+        token = credentials.issue(fights.community, "reset", accounts.named(fights.community, name).id)
+        typer.echo(f"Open this path on your server: /reset/{token}")

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dicefight.core.errors import SetupError
+from dicefight.files.archive import archive_text, paper_archive
 from dicefight.files.fight_file import Played, play_file, read_fight_file
+from dicefight.files.text import write_text
 
 
-def run_files(paths: Sequence[Path], as_json: bool) -> bool:
+def run_files(paths: Sequence[Path], as_json: bool, archive: Path | None = None) -> bool:
     """Whether every file was valid, and played to its last move."""
     sound = True
     for path in paths:
         outcome: Played | SetupError
         try:
-            outcome = play_file(read_fight_file(path))
+            outcome = play_file(file := read_fight_file(path))
         except SetupError as error:
             outcome = error
+        if archive and isinstance(outcome, Played):
+            write_text(archive, archive_text(paper_archive(file, outcome)))
         sound = sound and isinstance(outcome, Played) and not outcome.refused
         if as_json:
             print(json.dumps(outcome.summary() if isinstance(outcome, Played) else _invalid(outcome)))

@@ -1,27 +1,40 @@
 """`dicefight serve`."""
 
 import logging
-from contextlib import closing
+import multiprocessing
+import multiprocessing.connection
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from multiprocessing.process import BaseProcess
 from urllib.parse import urlsplit
 
+from dicefight.cli.stored import stored_fights
 from dicefight.core.errors import DicefightError
 from dicefight.core.words import quoted
-from dicefight.service.fights import Fights
-from dicefight.store.database import configured_url
-from dicefight.store.upgrade import open_database
+from dicefight.service import accounts
 from dicefight.web.server import Server, address, listen
 from dicefight.web.site import Site
 
 
-def serve_site(host: str, port: int, public_url: str) -> None:
+def serve_site(host: str, port: int, public_url: str, workers: int) -> None:
     _check_public(public_url)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
-    with listen(host, port) as listener, closing(open_database(configured_url())) as database:
-        print(f"dicefight is at {address(listener)}", f"Fights are kept in {database}", sep="\n", flush=True)
-        if public_url:
-            print(f"Shared links start with {public_url}", flush=True)
-        Server(Site(Fights(database), public_url)).run([listener])
+    with listen(host, port) as listener:
+        with stored_fights() as fights:
+            print(f"dicefight is at {address(listener)}", f"Fights are kept in {fights.database}", sep="\n")
+            if public_url:
+                print(f"Shared links start with {public_url}")
+            if token := accounts.first_admin_token(fights.community):
+                site = (public_url or address(listener)).rstrip("/")
+                print(f"To become this server's first admin, open {site}/welcome/{token}")
+            sys.stdout.flush()
+        if workers == 1:
+            _work(listener, public_url)
+        else:
+            _supervise(workers, listener, public_url)
 
 
 def _check_public(url: str) -> None:
@@ -30,3 +43,39 @@ def _check_public(url: str) -> None:
         raise DicefightError(
             f"--public-url must look like https://fights.example.org, with no path, not {quoted(url)}."
         )
+
+
+def _work(listener: socket.socket, public_url: str) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    with stored_fights() as fights:
+        Server(Site(fights, public_url)).run([listener])
+
+
+def _end_with(parent: BaseProcess) -> None:
+    """A worker whose supervisor was killed would otherwise hold the port for good."""
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _supervise(count: int, listener: socket.socket, public_url: str) -> None:
+    """Keeps that many workers running, until it is interrupted."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    spawning = multiprocessing.get_context("spawn")
+    workers: list[BaseProcess] = []
+    try:
+        while True:
+            workers = [each for each in workers if each.is_alive()]
+            while len(workers) < count:
+                worker = spawning.Process(target=_work, args=(listener, public_url))
+                worker.start()
+                workers.append(worker)
+            multiprocessing.connection.wait([each.sentinel for each in workers])
+            time.sleep(1)  # so that one which cannot start does not spin
+    except KeyboardInterrupt:
+        for each in workers:
+            each.terminate()
+        for each in workers:
+            each.join()

@@ -1,5 +1,6 @@
 """Where faces come from: a seed, or the players' own dice."""
 
+import hashlib
 import hmac
 import secrets
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,11 @@ class Seed:
     @classmethod
     def new(cls) -> "Seed":
         return cls(secrets.token_hex(32))
+
+    @property
+    def hash(self) -> str:
+        """What is published while the secret is kept."""
+        return hashlib.sha256(self.secret.encode()).hexdigest()
 
     def face(self, counter: int, sides: int) -> int:
         """The face of die number `counter`. Values in the uneven top of the range are rejected, so none is favoured."""

@@ -140,3 +140,17 @@ class TakenBack(Event):
 
     who: str
     to: int
+
+
+@dataclass(slots=True)
+class SeedSealed(Event):
+    """From here on, dice come from the seed that has this SHA-256."""
+
+    hash: str
+    again: bool = False
+
+
+@dataclass(slots=True)
+class PhraseAdded(Event):
+    who: str
+    phrase: str

@@ -124,3 +124,14 @@ def _taken_back(event: events.TakenBack) -> Line:
         "'s last move is taken back, with all that followed it. New dice will be rolled.",
         tone="result",
     )
+
+
+@COMMON.tells
+def _seed_sealed(event: events.SeedSealed) -> Line:
+    seed = "a new seed" if event.again else "a seed"
+    return line(f"The dice are sealed in {seed}, whose hash is ", Span("move", event.hash), ".", tone="note")
+
+
+@COMMON.tells
+def _phrase_added(event: events.PhraseAdded) -> Line:
+    return line(name(event.who), " stirs the dice with ", Span("move", event.phrase), ".", tone="note")

@@ -46,6 +46,18 @@ class Consent:
     strike: Callable[[list[dict[str, Any]], dict[str, Any]], None]  # takes it out of written sheets and options
 
 
+@dataclass(frozen=True)
+class Carried:
+    """Something that follows a character from one fight into others, for a time."""
+
+    key: str  # of the sheet's own flag, which a stored character does not have
+    label: str
+    hours: int
+    holds: Callable[[Any], bool | None]  # of a fighter; None if it cannot apply to them
+    lay: str  # the rulings that begin and end it, with {} for the fighter
+    lift: str
+
+
 class Powers(ABC, Generic[S]):
     """What a ruling can change. A method may raise IllegalMoveError."""
 
@@ -92,6 +104,7 @@ class Rulebook(Generic[S]):
     keywords: frozenset[str]  # no fighter may be named one of these
     topics: Mapping[str, Topic]
     consents: Sequence[Consent] = ()
+    carried: Sequence[Carried] = ()
     needs_everyone: bool = False  # not even a referee can begin the fight until all have accepted
 
     state: type[S]

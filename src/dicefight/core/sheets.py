@@ -128,6 +128,10 @@ class Form(BaseModel):
         """Every value, defaults included, so that a later change of default leaves a stored fight alone."""
         return self.model_dump(mode="json", by_alias=True, exclude_none=True)
 
+    def changed(self) -> dict[str, Any]:
+        """Only the values that are not the defaults, as a person would write them down."""
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude_none=True)
+
 
 class Sheet(Form):
     name: Name

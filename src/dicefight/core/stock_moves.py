@@ -1,6 +1,6 @@
 """Moves that are made for a player: by a standing order, by a clock, or by the computer."""
 
-from dicefight.core import menu
+from dicefight.core import limits, menu
 from dicefight.core.errors import MoveError
 from dicefight.core.match import Match
 from dicefight.core.offers import Choice, Number, Offer, Values
@@ -8,9 +8,13 @@ from dicefight.core.offers import Choice, Number, Offer, Values
 _STOCK_EMOTE = ("presses", "forward", "and", "looks", "for", "an", "opening")
 
 
+def stock_emote(words: int) -> str:
+    return " ".join(_STOCK_EMOTE[word % len(_STOCK_EMOTE)] for word in range(words))
+
+
 def written(offer: Offer, values: Values) -> str:
     """The move as it would be typed, with a stock emote where the rules ask for one."""
-    emote = " ".join(_STOCK_EMOTE[word % len(_STOCK_EMOTE)] for word in range(offer.emote_words))
+    emote = stock_emote(offer.emote_words)
     return f"{offer.write(values)} | {emote}" if emote else offer.write(values)
 
 
@@ -36,3 +40,17 @@ def stock_move(match: Match, seat: str, topic: str, words: str) -> str | None:
         except MoveError:
             continue
     return None
+
+
+def plain_move(match: Match, seat: str, topic: str) -> str:
+    """The answer that takes no decision, or failing that the first on offer."""
+    if text := stock_move(match, seat, topic, match.setup.rulebook.topics[topic].plainly):
+        return text
+    offer = next(offer for section in match.menu(seat) if section.topic == topic for offer in section.open)
+    return written(offer, least_values(offer))
+
+
+def unemoted(move: str, words: str) -> str:
+    """A move whose emote is hidden, such that it plays the same. `words` is its standard spelling, if it has one."""
+    # An emote can name a jutsu, which the standard words then hold. A latecomer's sheet is only in the move as typed.
+    return f"{words if words and not words.startswith('join ') else move} | {stock_emote(limits.EMOTE_WORDS)}"

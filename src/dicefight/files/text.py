@@ -15,15 +15,22 @@ _MARKS = (
 )
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise SetupError(f"The file cannot be opened: {(error.strerror or str(error)).lower()}.") from None
-    if len(data) > limits.FILE_BYTES:
-        raise SetupError(f"The file is larger than {limits.FILE_BYTES // 1_000_000} MB.")
+    if len(data) > most:
+        raise SetupError(f"The file is larger than {most // 1_000_000} MB.")
     return data
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise SetupError(f"{path} cannot be written: {(error.strerror or str(error)).lower()}.") from None
 
 
 def decode(data: bytes) -> str:

@@ -1,25 +1,26 @@
 """A stored fight, loaded: its set-up, its record and the match as it stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal
 
 from dicefight.core import menu, shapes
-from dicefight.core.dice import Dice
-from dicefight.core.events import Event, Restarted, TakenBack
+from dicefight.core.dice import Dice, Seed
+from dicefight.core.events import Event, Restarted, SeedSealed, TakenBack
 from dicefight.core.fight import Fight
+from dicefight.core.log import Entry
 from dicefight.core.match import Match, Step, Terms
 from dicefight.core.position import Position
 from dicefight.core.setup import Setup
-from dicefight.core.story import Line, Narrator, dump_event
+from dicefight.core.story import Line, Narrator
 from dicefight.core.words import listed
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.events import AROUND
 from dicefight.service.record import HOST, Player, Record, Ticket
-from dicefight.store.fights import Entry
+from dicefight.store.accounts import Account
 
 Status = Literal["challenge", "declined", "live", "finished"]
 
@@ -83,6 +84,17 @@ class Bout:
             raise ForbiddenError("That link does not hold a seat in this fight.")
         return self.record.players[ticket.player]
 
+    def ticket_of(self, account: Account | None) -> Ticket | None:
+        players = enumerate(self.record.players)
+        return next((Ticket(self.id, n) for n, player in players if account and player.account == account.id), None)
+
+    @property
+    def asked(self) -> set[int]:
+        """The players who must answer now, or may."""
+        match = self.match
+        may = [each.fighter.name for each in match.prompt.questions] if match and not match.position.proposal else []
+        return {self.record.holder(seat) for seat in (*self.waiting_on, *may)}
+
     def key(self, seat: str) -> int:
         return self.record.keys.get(seat, (0, ""))[0]
 
@@ -105,8 +117,7 @@ class Bout:
         return Dice(record.seed, record.counter, {seat: [] for seat in seats if record.arrangement.table_dice})
 
     def _terms(self) -> Terms:
-        impartial = self.record.referee.taken and not self.record.arrangement.referee_fights
-        return Terms(not impartial, players=[player.seats for player in self.record.players])
+        return Terms(not self.record.refereed, players=[player.seats for player in self.record.players])
 
     @property
     def next_entry(self) -> int:
@@ -115,14 +126,27 @@ class Bout:
     def note(self, *events: Event) -> Entry:
         return self.write(Step(events))
 
-    def write(self, step: Step, text: str = "", before: Sequence[Event] = (), key: int | None = None) -> Entry:
-        """Adds a step of the match to the log. `text` and `key` are the move as it was sent."""
-        record, seat = self.record, step.move.seat if step.move else ""
-        throws = [shapes.dump(throw) for throw in step.throws]
-        events = [dump_event(event) for event in (*before, *step.events)]
-        entry = Entry(self.next_entry, self.now, seat, text, key, throws, events)
+    def reseal(self, seed: Seed) -> SeedSealed:
+        """Commits to a new seed, once the old one may have been seen."""
+        self.record.earlier_seeds += (self.record.seed.secret,)
+        self.record.seed = seed
+        return SeedSealed(seed.hash, again=True)
+
+    def write(
+        self,
+        step: Step,
+        text: str = "",
+        before: Sequence[Event] = (),
+        key: int | None = None,
+        context: Mapping[str, Any] | None = None,
+    ) -> Entry:
+        """Adds a step to the log. `text` and `key` are the move as it was sent, and `context` is from before it."""
+        record = self.record
+        changed = {key: value for key, value in (context or {}).items() if record.context.get(key) != value}
+        entry = replace(Entry.of(self.next_entry, self.now, step, text, before), key=key, context=changed)
+        entry = entry.chained(record.last_hash)
         self.new_entries.append((entry, shapes.dump(step.position, defaults=False) if step.position else None))
-        record.last_entry = entry.number
+        record.last_entry, record.last_hash, record.context = entry.number, entry.hash, record.context | changed
         if step.position:
             record.position_entry, record.counter = entry.number, self.playing.dice.counter
         if step.position or step.move:

@@ -1,18 +1,20 @@
 """From setting a fight up to its first roll."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dicefight.core.dice import Seed
 from dicefight.core.errors import SetupError
+from dicefight.core.log import context_of, opening_context
 from dicefight.core.names import find_name
 from dicefight.core.setup import Setup
 from dicefight.core.words import listed
-from dicefight.service import moves, tokens
+from dicefight.service import clocks, moves, tokens
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.events import Accepted, Began, Declined, TermsChanged
+from dicefight.service.fair_dice import stir
 from dicefight.service.fights import Change, Fights
 from dicefight.service.record import HOST, Arrangement, Player, Record, Ticket
 from dicefight.service.seats import seat_players, sit
@@ -28,27 +30,51 @@ class Created:
         return tokens.derived_token(self.host_token, self.bout.record.holder(seat))
 
 
-def create(fights: Fights, setup: Setup, arrangement: Arrangement) -> Created:
+@dataclass(frozen=True)
+class Parties:
+    """The seats that are held by signing in, and not by a link."""
+
+    accounts: Mapping[str, str] = field(default_factory=dict)  # seat: the account's id. The referee's is a seat too.
+    characters: Mapping[str, str] = field(default_factory=dict)  # seat: the character's id
+
+
+_BY_LINKS = Parties()
+
+
+def create(
+    fights: Fights, setup: Setup, arrangement: Arrangement, parties: Parties = _BY_LINKS, house_rules: str = ""
+) -> Created:
+    if arrangement.clock and not clocks.SHORTEST <= arrangement.clock <= clocks.LONGEST:
+        span = f"{clocks.duration(clocks.SHORTEST)} to {clocks.duration(clocks.LONGEST)}"
+        raise SetupError(f"A clock gives from {span} for each answer, not {arrangement.clock} seconds.")
     refereed = tuple(find_name(name, setup.names) for name in arrangement.referee_runs)
-    arrangement = replace(
-        arrangement, referee_runs=refereed, referee_fights=arrangement.referee_fights > arrangement.solo
-    )
-    record = Record(arrangement, seat_players(setup, arrangement), Seed.new(), setup.rulebook.version)
+    arrangement = replace(arrangement, referee_runs=refereed)
+    players = seat_players(setup, arrangement, parties.accounts)
+    fighting = arrangement.referee_fights or bool(parties.characters.keys() & players[-1].seats)
+    arrangement = replace(arrangement, referee_fights=fighting and not arrangement.solo)
+    record = Record(arrangement, players, Seed.new(), house_rules=house_rules, characters=dict(parties.characters))
     host_token = tokens.new_token()
     with fights.creating(setup, record) as change:
         bout = change.bout
         stored.issue_ticket(change.connection, tokens.digest(host_token), bout.id, HOST)
-        for number in range(len(record.players)):
-            stored.issue_ticket(
-                change.connection, tokens.digest(tokens.derived_token(host_token, number)), bout.id, number
-            )
+        for number, player in enumerate(players):
+            if has_link(record, player):
+                token = tokens.derived_token(host_token, number)
+                stored.issue_ticket(change.connection, tokens.digest(token), bout.id, number)
         if arrangement.solo:
-            record.change_player(0, replace(record.players[0], taken=True, accepted=True))
+            record.change_player(0, replace(players[0], taken=True, accepted=True))
             _begin(change)
     return Created(bout, host_token)
 
 
-def accept(fights: Fights, ticket: Ticket, terms: int | None = None, consents: Collection[str] = ()) -> None:
+def has_link(record: Record, player: Player) -> bool:
+    """Whoever sets a fight up sees its links, and must not play or referee someone else's character by them."""
+    return not player.account and not (player.referees and any(each.account for each in record.players))
+
+
+def accept(
+    fights: Fights, ticket: Ticket, terms: int | None = None, consents: Collection[str] = (), phrase: str = ""
+) -> None:
     """`terms` numbers the terms that the player saw. A term that needs consent is struck unless it is in `consents`."""
     with fights.changing(ticket.fight_id) as change:
         bout = change.bout
@@ -65,9 +91,9 @@ def accept(fights: Fights, ticket: Ticket, terms: int | None = None, consents: C
             change_made = listed(f"no {consent.key.replace('_', ' ')}" for consent in refused)
             _change_terms(bout, player, written["fighters"], written["options"], change_made)
         bout.record.change_player(ticket.player, replace(player, accepted=True))
-        bout.note(Accepted(player.seats))
+        bout.note(Accepted(player.seats), *stir(bout, player, phrase))
         referee = bout.record.referee
-        if _all_accepted(bout) and not referee.taken and not referee.fighters:
+        if _all_accepted(bout) and not (referee.taken or referee.fighters or referee.account):
             _begin(change)
     moves.follow_orders(fights, bout)
 
@@ -105,7 +131,11 @@ def give_the_word(fights: Fights, ticket: Ticket) -> None:
 
 def may_begin(bout: Bout) -> bool:
     """Whether the referee's word would begin the fight now."""
-    return _all_accepted(bout) or not (bout.setup.rulebook.needs_everyone or bout.record.arrangement.referee_fights)
+    record = bout.record
+    accounts = any(player.account and not player.referees for player in record.players)
+    return _all_accepted(bout) or not (
+        bout.setup.rulebook.needs_everyone or record.arrangement.referee_fights or accounts
+    )
 
 
 def _all_accepted(bout: Bout) -> bool:
@@ -133,6 +163,7 @@ def _change_terms(
     if changed:
         bout.setup = new
         bout.record.terms += 1
+        bout.record.house_rules *= was == now
         bout.record.players = tuple(replace(player, accepted=False) for player in bout.record.players)
         bout.note(TermsChanged(by.seats, change or listed(changed)))
 
@@ -140,4 +171,7 @@ def _change_terms(
 def _begin(change: Change, by_referee: bool = False) -> None:
     bout, arrangement = change.bout, change.bout.record.arrangement
     bout.match = bout.new_match(change.recall)
-    bout.write(bout.match.begin(bout.next_entry), before=[Began(arrangement.solo, arrangement.table_dice, by_referee)])
+    began = Began(arrangement.solo, arrangement.table_dice, by_referee)
+    context = opening_context(bout.setup) | context_of(bout.match)
+    bout.write(bout.match.begin(bout.next_entry), before=[began], context=context)
+    moves.carry_in(change)

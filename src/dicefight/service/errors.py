@@ -13,3 +13,13 @@ class ForbiddenError(DicefightError):
 
 class ConflictError(DicefightError):
     """The request made sense once, or will later, and does not now."""
+
+
+class UnknownVisitorError(DicefightError):
+    """It takes an account, and the request has proved none."""
+
+
+class TooOftenError(DicefightError):
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds

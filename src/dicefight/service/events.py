@@ -47,6 +47,29 @@ class ByStandingOrder(Event):
     who: str
 
 
+@dataclass(slots=True)
+class TimedOut(Event):
+    who: str
+    misses: int = 0  # in a row, with this one; none if the answer was optional
+
+
+@dataclass(slots=True)
+class ClocksPaused(Event):
+    seats: tuple[str, ...]
+    paused: bool
+    agreed: bool
+
+
+@dataclass(slots=True)
+class EmoteHidden(Event):
+    entry: int
+
+
+@dataclass(slots=True)
+class Recovered(Event):
+    pass
+
+
 def _player(seats: tuple[str, ...]) -> Part:
     return "The referee" if REFEREE in seats else name(seats[0])
 
@@ -90,3 +113,25 @@ def _handed_over(event: HandedOver) -> Line:
 @AROUND.tells
 def _by_standing_order(event: ByStandingOrder) -> Line:
     return line(name(event.who), " answers by standing order.", tone="note")
+
+
+@AROUND.tells
+def _timed_out(event: TimedOut) -> Line:
+    again = f", {event.misses} times in a row" if event.misses > 1 else ""
+    return line(name(event.who), f" is out of time{again}. The clock answers for them.", tone="note")
+
+
+@AROUND.tells
+def _clocks_paused(event: ClocksPaused) -> Line:
+    pausing = " pauses the clocks." if event.agreed else " asks to pause the clocks, which takes every player."
+    return line(_player(event.seats), pausing if event.paused else " starts the clocks again.", tone="note")
+
+
+@AROUND.tells
+def _emote_hidden(event: EmoteHidden) -> Line:
+    return line("An admin hides an emote.", tone="note")
+
+
+@AROUND.tells
+def _recovered(event: Recovered) -> Line:
+    return line("The fight is restored from a backup. Any moves made after that backup are lost.", tone="note")

@@ -1,7 +1,6 @@
 """Loading fights, and changing each in one transaction."""
 
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,19 +11,24 @@ from typing import Any
 from sqlalchemy import Connection
 
 from dicefight.core import shapes
+from dicefight.core.events import SeedSealed
+from dicefight.core.log import Entry, context_of
+from dicefight.core.match import Step
 from dicefight.core.position import Position
 from dicefight.core.setup import Setup
 from dicefight.rulebooks import rulebook
-from dicefight.service import standing_orders, tokens
+from dicefight.service import clocks, standing_orders, tokens
 from dicefight.service.bout import Bout
+from dicefight.service.community import Community
 from dicefight.service.errors import NotFoundError
-from dicefight.service.live import Watchers
+from dicefight.service.indexes import keep_up
 from dicefight.service.record import Record, Ticket
+from dicefight.service.uptime import Uptime
 from dicefight.store import fights as stored
-from dicefight.store.database import Database
-from dicefight.store.fights import Entry
+from dicefight.store.accounts import Account
 
 _BOUTS_IN_MEMORY = 1000
+_NO_SUCH_FIGHT = "There is no such fight. Check that the whole link was copied, and sign in if the fight is private."
 
 
 class _OutdatedError(Exception):
@@ -41,10 +45,10 @@ class Change:
 
 
 class Fights:
-    def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
-        self.database = database
-        self.clock = clock
-        self.watchers = Watchers()
+    def __init__(self, community: Community) -> None:
+        self.community = community
+        self.database = community.database
+        self.uptime = Uptime(community)
         self._loaded: OrderedDict[str, Bout] = OrderedDict()
         self._guard = threading.Lock()
 
@@ -62,13 +66,22 @@ class Fights:
             with self.changing(fight_id) as change:
                 return change.bout
 
+    def visible(self, fight_id: str, account: Account | None) -> Bout:
+        """The fight, for someone who has only its id. A private one is for its players, and for admins."""
+        bout = self.read(fight_id)
+        invited = account and (account.administers or bout.ticket_of(account))
+        if bout.record.arrangement.visibility == "private" and not invited:
+            raise NotFoundError(_NO_SUCH_FIGHT)
+        return bout
+
     def log(self, bout: Bout, after: int = 0, last: int | None = None) -> list[Entry]:
         """Entries up to those that `bout` has seen, so that the story and the state always agree."""
         last = bout.record.last_entry if last is None else min(last, bout.record.last_entry)
         if after >= last:
             return []
         with self.database.reading() as connection:
-            return stored.log(connection, bout.id, after, last)
+            entries = stored.log(connection, bout.id, after, last)
+        return [entry.without(bout.record.hidden) for entry in entries] if bout.record.hidden else entries
 
     def position(self, fight_id: str, entry: int) -> Position:
         with self.database.reading() as connection:
@@ -76,37 +89,36 @@ class Fights:
 
     @contextmanager
     def creating(self, setup: Setup, record: Record) -> Iterator[Change]:
-        bout = Bout(tokens.new_id(), 0, setup, record, self.clock())
+        bout = Bout(tokens.new_id(), 0, setup, record, self.community.clock())
         with self.database.writing() as connection:
             fixed = {"id": bout.id, "rules": setup.rulebook.key, "created_at": bout.now}
             stored.add_fight(connection, fixed | _columns(bout) | _setup_columns(setup))
+            bout.write(Step([SeedSealed(record.seed.hash)]), context={"fight": bout.id})
             yield Change(bout, connection, partial(self.position, bout.id))
-            self._save(connection, bout, setup)
-        self._publish(bout)
+            self._save(connection, bout, None)
 
     @contextmanager
     def changing(self, fight_id: str) -> Iterator[Change]:
         """Nobody sees the change until it is on disk, and if the block raises there is no change."""
         with self.database.writing() as connection:
             before = self._load(connection, fight_id, lock=True)
-            bout = before.copy(self.clock())
+            bout = before.copy(self.community.clock())
             bout.new_entries = list(before.new_entries)  # a restarted turn
             yield Change(bout, connection, partial(self.position, fight_id))
-            if not bout.new_entries and bout.record == before.record:
-                return
-            self._save(connection, bout, before.setup)
-        self._publish(bout)
+            if bout.new_entries or bout.record != before.record:
+                self._save(connection, bout, before)
 
-    def _save(self, connection: Connection, bout: Bout, earlier: Setup) -> None:
+    def _save(self, connection: Connection, bout: Bout, before: Bout | None) -> None:
         bout.revision += 1
-        terms = {} if bout.setup is earlier else _setup_columns(bout.setup)
+        if bout.record.arrangement.clock:
+            clocks.wind(bout, self.uptime.now())
+        terms = _setup_columns(bout.setup) if before and bout.setup is not before.setup else {}
         stored.change_fight(connection, bout.id, _columns(bout) | terms)
         stored.append(connection, bout.id, bout.new_entries)
+        keep_up(connection, bout, before)
         bout.new_entries = []
-
-    def _publish(self, bout: Bout) -> None:
-        self._remember(bout)
-        self.watchers.wake(bout.id)
+        self.database.once_committed(partial(self._remember, bout))
+        self.community.announce(connection, bout.id, bout.revision)
 
     def _remember(self, bout: Bout) -> None:
         with self._guard:
@@ -116,9 +128,8 @@ class Fights:
                 self._loaded.popitem(last=False)
 
     def _load(self, connection: Connection, fight_id: str, lock: bool) -> Bout:
-        plausible = fight_id.isascii() and fight_id.isalnum()
-        if not plausible or (revision := stored.revision(connection, fight_id, lock=lock)) is None:
-            raise NotFoundError("There is no such fight. Check that the whole link was copied.")
+        if (revision := stored.revision(connection, fight_id, lock=lock)) is None:
+            raise NotFoundError(_NO_SUCH_FIGHT)
         if (known := self._loaded.get(fight_id)) and known.revision == revision:
             return known
         row = stored.fight(connection, fight_id)
@@ -130,10 +141,11 @@ class Fights:
             if not bout.match.resume(position):
                 if not lock:
                     raise _OutdatedError
-                bout.now = self.clock()
-                bout.write(bout.match.restart(position, bout.next_entry))
+                bout.now = self.community.clock()
+                context = context_of(bout.match)
+                bout.write(bout.match.restart(position, bout.next_entry), context=context)
                 return bout
-        self._remember(bout)
+        self.database.once_committed(partial(self._remember, bout))
         return bout
 
 
@@ -143,7 +155,8 @@ def _columns(bout: Bout) -> dict[str, Any]:
         "status": bout.status,
         "record": shapes.dump(bout.record),
         "updated_at": bout.now,
-        "due_at": bout.now if standing_orders.next_answer(bout) else None,
+        "visibility": bout.record.arrangement.visibility,
+        "due_at": 0 if standing_orders.next_answer(bout) else clocks.next_due(bout),
     }
 
 

@@ -1,44 +1,82 @@
-"""The background thread, which does what falls due when nobody is asking."""
+"""The background threads, which do what falls due when nobody is asking. Every worker has them."""
 
 import logging
 import threading
+from collections.abc import Callable
 
-from dicefight.service import moves
+from dicefight.service import push, timeouts
 from dicefight.service.fights import Fights
+from dicefight.store import accounts, signals
 from dicefight.store import fights as stored
 from dicefight.store.database import StorageError
 
 _log = logging.getLogger(__name__)
-_SECONDS_BETWEEN_ROUNDS = 1.0
+_NO_CONTACT = "mailto:admin@example.org"
 
 
 class Keeper:
-    def __init__(self, fights: Fights) -> None:
+    def __init__(self, fights: Fights, public_url: str = "") -> None:
         self._fights = fights
+        # Push services want to know whom they are serving.
+        self._contact = (
+            public_url.rstrip("/") if public_url.startswith("https:") and public_url.count(":") == 1 else _NO_CONTACT
+        )
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="keeper", daemon=True)
+        # Each has a thread, so that a slow push service holds up no clock.
+        chores = {self.do_rounds: 0.5, self.push: 0.5, self.listen: 1, self.sweep: 3600}
+        self._threads = [
+            threading.Thread(target=self._repeat, args=each, name=each[0].__name__, daemon=True)
+            for each in chores.items()
+        ]
 
     def __enter__(self) -> "Keeper":
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
-        self._thread.join()
+        for thread in self._threads:
+            thread.join()
 
-    def _run(self) -> None:
-        while not self._stopping.wait(_SECONDS_BETWEEN_ROUNDS):
+    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
+        while not self._stopping.is_set():
             try:
-                self.do_rounds()
+                chore()
             except StorageError:
-                continue  # it is logged, and the next round tries again
+                pass  # the next round tries again
+            except Exception:
+                _log.exception("The keeper failed to %s.", chore.__name__)
+            self._stopping.wait(seconds)
 
     def do_rounds(self) -> None:
         fights = self._fights
+        fights.uptime.beat()
         with fights.database.reading() as connection:
-            due = stored.due_fights(connection, fights.clock())
+            due = stored.due_fights(connection, fights.uptime.now())
         for fight_id in due:
             try:
-                moves.follow_orders(fights, fights.read(fight_id))
+                timeouts.enforce(fights, fight_id)
+            except StorageError:
+                raise
             except Exception:  # one broken fight must not hold up the others
                 _log.exception("Fight %s could not be moved on.", fight_id)
+
+    def push(self) -> None:
+        push.deliver(self._fights, self._contact)
+
+    def listen(self) -> None:
+        """Wakes this process's watchers for what other processes have written."""
+        database, watchers = self._fights.database, self._fights.community.watchers
+        for signal in signals.listen(database, self._stopping):
+            if signal:
+                watchers.wake(*signal)
+            elif watched := watchers.watched:
+                with database.reading() as connection:
+                    revisions = stored.revisions(connection, watched)
+                for subject, revision in revisions.items():
+                    watchers.wake(subject, revision)
+
+    def sweep(self) -> None:
+        with self._fights.database.writing() as connection:
+            accounts.sweep(connection, self._fights.community.clock())

@@ -11,6 +11,7 @@ _Watcher = tuple[asyncio.AbstractEventLoop, asyncio.Event]
 class Watchers:
     def __init__(self) -> None:
         self._watching: dict[str, set[_Watcher]] = {}
+        self._woken_for: dict[str, int] = {}
         self._guard = threading.Lock()
         self.closing = False
 
@@ -33,11 +34,15 @@ class Watchers:
                 self._watching[subject].discard(watcher)
                 if not self._watching[subject]:
                     del self._watching[subject]
+                    self._woken_for.pop(subject, None)
 
-    def wake(self, subject: str) -> None:
-        """May be called from any thread."""
+    def wake(self, subject: str, revision: int | None = None) -> None:
+        """May be called from any thread. A revision wakes them once, however many times it is heard of."""
         with self._guard:
-            watchers = list(self._watching.get(subject, ()))
+            if subject not in self._watching or (revision is not None and self._woken_for.get(subject) == revision):
+                return
+            self._woken_for[subject] = revision or 0
+            watchers = list(self._watching[subject])
         for loop, event in watchers:
             with suppress(RuntimeError):  # its loop has just closed
                 loop.call_soon_threadsafe(event.set)

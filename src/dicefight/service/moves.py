@@ -1,18 +1,22 @@
 """Making a move: once, and only for one's own seat."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dicefight.core import grammar
+from dicefight.core.dice import Seed
 from dicefight.core.events import Event
-from dicefight.service import standing_orders
+from dicefight.core.log import Entry, context_of
+from dicefight.core.names import REFEREE
+from dicefight.core.offers import Move
+from dicefight.service import carried, clocks, standing_orders
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError
 from dicefight.service.events import ByStandingOrder
-from dicefight.service.fights import Fights
+from dicefight.service.fights import Change, Fights
 from dicefight.service.record import Ticket
 from dicefight.service.seats import check_holds, seat_latecomers, sit
 from dicefight.store import fights as stored
-from dicefight.store.fights import Entry
 
 
 def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) -> tuple[Bout, Entry]:
@@ -28,7 +32,8 @@ def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) 
                     return bout, earlier
             if not _is_emote(text):
                 raise ConflictError(f"The fight has moved on, so that move was not made. {bout.awaiting}".strip())
-        entry = make(bout, seat, text, key=key)
+        carry_in(change)
+        entry = make(change, seat, text, key=key)
     return follow_orders(fights, bout), entry
 
 
@@ -37,14 +42,41 @@ def _is_emote(text: str) -> bool:
     return not words or grammar.said_verb(words, ["emote"]) is not None
 
 
-def make(bout: Bout, seat: str, text: str, before: Sequence[Event] = (), key: int | None = None) -> Entry:
-    match = bout.playing
-    proposal, latecomers = match.position.proposal, len(match.fight.latecomers)
+def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key: int | None = None) -> Entry:
+    """Plays a move and logs it. `before` says who made it for the player, if it was not the player."""
+    bout, match = change.bout, change.bout.playing
+    earlier, over, latecomers = match.position, match.fight.result, len(match.fight.latecomers)
+    burdens, context, decides = list(carried.burdens(change)), context_of(match), match.decides(seat)
+    if over:  # its seed is known, so whatever reopens the fight has to roll from another
+        match.dice = replace(match.dice, seed=replace(Seed.new(), phrases=bout.record.seed.phrases))
     step = match.play(seat, text, bout.next_entry)
+    assert step.move
+    if bout.record.arrangement.clock:
+        clocks.answered(bout, step.move, in_person=not before)
+    if over and match.dice.seed and (step.throws or not match.fight.result):
+        before = [bout.reseal(match.dice.seed), *before]
+    if step.move.topic in bout.setup.rulebook.topics and not any(isinstance(each, Move) for each in earlier.answers):
+        bout.record.turn_entry = bout.next_entry
+    entry = bout.write(step, text, before, key, context)
     if len(match.fight.latecomers) > latecomers:
-        agreed = proposal and step.move and step.move.verb == "agree"
-        seat_latecomers(bout, sponsor=proposal.move.seat if proposal and agreed else seat)
-    return bout.write(step, text, before, key)
+        seat_latecomers(
+            bout, sponsor=earlier.proposal.move.seat if earlier.proposal and step.move.verb == "agree" else seat
+        )
+    carried.keep(change, burdens, by_referee=decides and not bout.record.arrangement.solo)
+    return entry
+
+
+def impose(change: Change, ruling: str) -> None:
+    """A ruling of the service's own, which needs nobody's agreement."""
+    match = change.bout.playing
+    match.seat(match.dice, replace(match.terms, rulings_by_agreement=False))
+    make(change, REFEREE, ruling)
+    change.bout.reseat()
+
+
+def carry_in(change: Change) -> None:
+    for ruling in carried.corrections(change):
+        impose(change, ruling)
 
 
 def leave_orders(fights: Fights, ticket: Ticket, seat: str, orders: dict[str, str]) -> None:
@@ -62,6 +94,7 @@ def follow_orders(fights: Fights, bout: Bout) -> Bout:
     while standing_orders.next_answer(bout):
         with fights.changing(bout.id) as change:
             bout = change.bout
+            carry_in(change)
             if answer := standing_orders.next_answer(bout):
-                make(bout, *answer, before=[ByStandingOrder(answer[0])])
+                make(change, *answer, before=[ByStandingOrder(answer[0])])
     return bout

@@ -1,7 +1,9 @@
 """Who holds which seat, and the links that prove it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+from dicefight.core.errors import SetupError
 from dicefight.core.names import REFEREE
 from dicefight.core.setup import Setup
 from dicefight.core.words import fold
@@ -10,22 +12,26 @@ from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.events import HandedOver, SeatTaken
 from dicefight.service.fights import Fights
-from dicefight.service.record import HOST, Arrangement, Player, Ticket
+from dicefight.service.record import HOST, Arrangement, Player, Record, Ticket
 from dicefight.store import fights as stored
+from dicefight.store.pushes import SUBSCRIPTIONS, seat_listener
 
 
-def seat_players(setup: Setup, arrangement: Arrangement) -> tuple[Player, ...]:
-    """A player for each fighter with their summons, and then the referee."""
-    if arrangement.solo:
-        return (Player((*setup.names, REFEREE)),)
-    seats = {
-        leader.name: (leader.name, *(each.name for each in setup.sheets if fold(each.owner) == fold(leader.name)))
-        for leader in setup.sheets
-        if not leader.owner
-    }
-    refereed = [seat for leader, held in seats.items() if leader in arrangement.referee_runs for seat in held]
-    players = [Player(held) for leader, held in seats.items() if leader not in arrangement.referee_runs]
-    return (*players, Player((REFEREE, *refereed)))
+def seat_players(setup: Setup, arrangement: Arrangement, accounts: Mapping[str, str]) -> tuple[Player, ...]:
+    """A player for each fighter with their summons, or for each account with all of its own; and then the referee."""
+    referee = accounts.get(REFEREE, "")
+    held: dict[str, list[str]] = {}  # by account, or by the fighter whose link it is
+    for sheet in sorted(setup.sheets, key=lambda sheet: bool(sheet.owner)):
+        leader = next(name for name in setup.names if fold(name) == fold(sheet.owner or sheet.name))
+        account = accounts.get(leader, "")
+        refereed = arrangement.solo or leader in arrangement.referee_runs
+        if refereed and account not in ("", referee):
+            raise SetupError(f"{leader} is someone else's character, and only they can run it.")
+        holder = REFEREE if refereed or (account and account == referee) else account or f"|{leader}"
+        held.setdefault(holder, []).append(sheet.name)
+    run = held.pop(REFEREE, [])
+    players = [Player(tuple(seats), account="" if key[0] == "|" else key) for key, seats in held.items()]
+    return (*players, Player((*run, REFEREE) if arrangement.solo else (REFEREE, *run), account=referee))
 
 
 def links(fights: Fights, host_token: str) -> tuple[Bout, list[tuple[Player, str]]]:
@@ -73,6 +79,11 @@ def seat_latecomers(bout: Bout, sponsor: str) -> None:
     bout.reseat()
 
 
+def may_hand_over(record: Record, player: Player, seat: str) -> bool:
+    overseeing = player.referees and not record.arrangement.referee_fights
+    return seat in player.seats or (overseeing and not record.players[record.holder(seat)].account)
+
+
 def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
     """A new link for a seat: one of the player's several, or from the referee, any player's whose link is lost."""
     with fights.changing(ticket.fight_id) as change:
@@ -80,7 +91,7 @@ def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
         player = sit(bout, ticket)
         if seat == REFEREE or not any(seat in each.seats for each in record.players):
             raise ConflictError("Only a fighter's seat can be handed over.")
-        if not (player.referees and not record.arrangement.referee_fights):
+        if not may_hand_over(record, player, seat):
             check_holds(player, seat)
         number = record.holder(seat)
         holder = record.players[number]
@@ -89,7 +100,8 @@ def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
         if number == ticket.player and (staying := tuple(each for each in holder.seats if each not in going)):
             record.change_player(number, replace(holder, seats=staying))
             number, holder = len(record.players), Player(going)
-        record.change_player(number, replace(holder, taken=False))
+        record.change_player(number, replace(holder, taken=False, listens=False))
+        SUBSCRIPTIONS.remove(change.connection, listener=seat_listener(bout.id, number))
         stored.issue_ticket(change.connection, tokens.digest(token := tokens.new_token()), bout.id, number)
         bout.note(HandedOver(seat))
         bout.reseat()

@@ -4,7 +4,7 @@ import logging
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,11 @@ from typing import Any
 from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from dicefight.core.errors import DicefightError
+
+PATIENCE: dict[str, Any] = {"connect_timeout": 10}  # seconds to wait for PostgreSQL
 
 
 class StorageError(DicefightError):
@@ -37,10 +40,16 @@ def _parse(url: str) -> URL:
     raise StorageError("DICEFIGHT_DATABASE_URL must look like sqlite:///fights.sqlite3 or postgresql://user@host/name.")
 
 
+class _Transaction(threading.local):
+    connection: Connection | None = None
+    afterwards: list[Callable[[], None]]
+
+
 class Database:
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+        self._open = _Transaction()
         self._turn: AbstractContextManager[Any] = nullcontext()
         if self.file:
             try:
@@ -51,24 +60,61 @@ class Database:
             self._writer, self._reader = _sqlite(self.url, 1), _sqlite(self.url, 8)
             self._turn = threading.Lock()
         else:
-            self._writer = self._reader = create_engine(self.url, pool_size=10, max_overflow=10, pool_pre_ping=True)
+            self._writer = self._reader = create_engine(
+                self.url, pool_size=10, max_overflow=10, pool_pre_ping=True, hide_parameters=True, connect_args=PATIENCE
+            )
 
     def __str__(self) -> str:
         return str(self.file or self.url.set(drivername="postgresql", query={}))
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._open.connection is not None
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
+        """Inside a transaction, this sees what it has written so far."""
+        if self._open.connection:
+            yield self._open.connection
+            return
         with self._failures(), self._reader.connect() as connection:
             yield connection
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reading in which every query sees the same moment."""
+        with self._failures(), self._reader.connect() as connection:
+            if self.file:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One transaction, which is on disk when the block ends."""
+        """One transaction, which is on disk when the block ends. Inside another, it is a part of that one."""
+        if self._open.connection:
+            yield self._open.connection
+            return
+        committed = self._open.afterwards = []
         with self._failures(), self._turn, self._writer.begin() as connection:
             if self.file:
                 # Taking the write lock first stops another process from changing what this one is about to read.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
+            self._open.connection = connection
+            try:
+                yield connection
+            finally:
+                self._open.connection = None
+        for action in committed:
+            action()
+
+    def once_committed(self, action: Callable[[], None]) -> None:
+        """Runs it when this thread's transaction is on disk, and never if that fails. With none open, at once."""
+        if self._open.connection:
+            self._open.afterwards.append(action)
+        else:
+            action()
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
@@ -76,6 +122,8 @@ class Database:
             yield
         except IntegrityError:
             raise
+        except PoolTimeoutError:
+            raise StorageError("The database is too busy just now. Nothing was saved: try again.") from None
         except DBAPIError as error:
             # The statement's parameters are left out, since they may hold a seed.
             cause = str(error.orig).splitlines()[0]

@@ -1,29 +1,19 @@
 """Fights, their logs and their tickets."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from dicefight.core.log import Entry
+from dicefight.store.rows import storable
 from dicefight.store.schema import entries, fights, tickets
-
-
-@dataclass(slots=True, frozen=True)
-class Entry:
-    number: int
-    at: float
-    seat: str  # empty for what the service did itself
-    text: str  # the move as typed
-    key: int | None
-    throws: list[dict[str, Any]]
-    events: list[dict[str, Any]]
-
 
 _ENTRY = select(*(entries.c[each.name] for each in fields(Entry))).where(entries.c.fight_id == bindparam("fight"))
 # Built once, since every move runs them.
 _REVISION = select(fights.c.revision).where(fights.c.id == bindparam("fight"))
-_LOCK = _REVISION.with_for_update()
+_LOCK = _REVISION.with_for_update(key_share=True)
 _UPDATE = update(fights).where(fights.c.id == bindparam("fight"))
 _APPEND = insert(entries)
 _BETWEEN = _ENTRY.where(entries.c.number > bindparam("after"), entries.c.number <= bindparam("last")).order_by("number")
@@ -31,6 +21,8 @@ _TICKET = select(tickets.c.fight_id, tickets.c.player).where(tickets.c.digest ==
 
 
 def revision(connection: Connection, fight_id: str, *, lock: bool = False) -> int | None:
+    if not storable(fight_id):
+        return None
     found: int | None = connection.scalar(_LOCK if lock else _REVISION, {"fight": fight_id})
     return found
 
@@ -54,6 +46,14 @@ def change_fight(connection: Connection, fight_id: str, values: Mapping[str, Any
 
 def due_fights(connection: Connection, now: float) -> list[str]:
     return list(connection.scalars(select(fights.c.id).where(fights.c.due_at <= now).order_by("due_at").limit(200)))
+
+
+def any_due_later(connection: Connection) -> bool:
+    return connection.scalar(select(fights.c.id).where(fights.c.due_at > 0).limit(1)) is not None
+
+
+def unfinished(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(fights.c.id).where(fights.c.status.in_(("challenge", "live")))))
 
 
 def append(connection: Connection, fight_id: str, new: Sequence[tuple[Entry, dict[str, Any] | None]]) -> None:
@@ -80,6 +80,12 @@ def position(connection: Connection, fight_id: str, number: int) -> dict[str, An
     query = select(entries.c.position).where(entries.c.fight_id == fight_id, entries.c.number == number)
     found: dict[str, Any] = connection.scalars(query).one()
     return found
+
+
+def changing_entries(connection: Connection, fight_id: str) -> list[int]:
+    """The numbers of the entries that made a position."""
+    query = select(entries.c.number).where(entries.c.fight_id == fight_id, entries.c.position.is_not(None))
+    return list(connection.scalars(query.order_by("number")))
 
 
 def ticket(connection: Connection, digest: str) -> tuple[str, int] | None:

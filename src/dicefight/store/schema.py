@@ -1,6 +1,19 @@
 """The tables. A change here needs a migration beside it."""
 
-from sqlalchemy import JSON, Column, Double, ForeignKey, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
 
 metadata = MetaData(
     naming_convention={
@@ -21,12 +34,14 @@ fights = Table(
     Column("rules", String(40), nullable=False),
     Column("title", Text, nullable=False),
     Column("status", String(12), nullable=False),
+    Column("visibility", String(12), nullable=False),
     Column("setup", JSON, nullable=False),
     Column("record", JSON, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),
-    Column("due_at", Double),  # when the service next has to act unasked
+    Column("due_at", Double),  # when the service next has to act unasked, in running time
     Index(None, "due_at"),
+    Index(None, "visibility", "status", "updated_at"),
 )
 
 # Append-only, and numbered from 1 within each fight.
@@ -41,6 +56,8 @@ entries = Table(
     Column("key", Integer),
     Column("throws", JSON, nullable=False),
     Column("events", JSON, nullable=False),
+    Column("context", JSON, nullable=False),
+    Column("hash", String(64), nullable=False),
     Column("position", MAYBE_JSON),
 )
 
@@ -51,4 +68,104 @@ tickets = Table(
     Column("fight_id", ForeignKey("fights.id"), nullable=False),
     Column("player", Integer, nullable=False),
     Index(None, "fight_id"),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("folded", Text, nullable=False, unique=True),
+    Column("password_hash", Text, nullable=False),
+    Column("role", String(12), nullable=False),
+    Column("banned", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+# Sign-ins, API tokens and one-time links.
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("digest", String(64), primary_key=True),
+    Column("id", String(32), nullable=False, unique=True),
+    Column("kind", String(12), nullable=False),
+    Column("account_id", ForeignKey("accounts.id")),
+    Column("label", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("expires_at", Double),
+    Index(None, "account_id"),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("digest", String(64), primary_key=True),
+    Column("count", Integer, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("key", String(40), primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+characters = Table(
+    "characters",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("folded", Text, nullable=False),
+    Column("sheets", JSON, nullable=False),
+    Column("carried", JSON, nullable=False),
+    Column("retired", Boolean, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    UniqueConstraint("account_id", "folded"),
+)
+
+# The seats that accounts hold. It follows from the fights' records, and is here to be searched.
+seats = Table(
+    "seats",
+    metadata,
+    Column("fight_id", ForeignKey("fights.id"), primary_key=True),
+    Column("seat", Text, primary_key=True),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    Column("character_id", ForeignKey("characters.id")),
+    Column("standing", String(12), nullable=False),
+    Index(None, "account_id", "standing"),
+    Index(None, "character_id"),
+)
+
+house_rules = Table(
+    "house_rules",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("folded", Text, nullable=False),
+    Column("rules", String(40), nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("account_id", ForeignKey("accounts.id"), nullable=False),
+    UniqueConstraint("rules", "folded"),
+)
+
+# A browser that wants to hear of turns. Its listener is an account, or one player of one fight.
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("listener", String(80), primary_key=True),
+    Column("endpoint", Text, primary_key=True),
+    Column("p256dh", Text, nullable=False),
+    Column("auth", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+# What is still to be pushed.
+notices = Table(
+    "notices",
+    metadata,
+    Column("fight_id", ForeignKey("fights.id"), primary_key=True),
+    Column("player", Integer, primary_key=True, autoincrement=False),
+    Column("kind", String(12), primary_key=True),
 )

@@ -2,6 +2,7 @@
 
 import json
 from typing import Any
+from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -9,26 +10,11 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from dicefight.core.errors import (
-    AmbiguousMoveError,
     DicefightError,
-    IllegalMoveError,
-    SetupError,
-    UnreadableMoveError,
 )
-from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
-from dicefight.store.database import StorageError
-from dicefight.web.site import Visit
-
-_KINDS: list[tuple[type[DicefightError], int, str]] = [
-    (NotFoundError, 404, "not-found"),
-    (ForbiddenError, 403, "forbidden"),
-    (ConflictError, 409, "conflict"),
-    (StorageError, 503, "storage"),
-    (UnreadableMoveError, 422, "unreadable"),
-    (AmbiguousMoveError, 422, "ambiguous"),
-    (IllegalMoveError, 422, "illegal"),
-    (DicefightError, 422, "invalid"),
-]
+from dicefight.service.errors import TooOftenError, UnknownVisitorError
+from dicefight.web.refusals import classify, problems_of
+from dicefight.web.site import Visit, see
 
 
 class Failure(BaseModel):
@@ -43,27 +29,25 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 }
 
 
-def classify(error: DicefightError) -> tuple[int, str]:
-    return next((status, kind) for family, status, kind in _KINDS if isinstance(error, family))
-
-
-def problems_of(error: DicefightError) -> list[str]:
-    return list(error.problems) if isinstance(error, SetupError) else [str(error)]
-
-
 def _respond(request: Request, status: int, kind: str, problems: list[str], headers: Any = None) -> Response:
     visit = Visit(request.app.state.site, request)
     problems = [problem.encode(errors="replace").decode() for problem in problems]
     if visit.scripted or request.url.path.startswith("/api/"):
         body = json.dumps({"error": " ".join(problems), "kind": kind, "problems": problems})
         return Response(body, status, headers, "application/json")
-    return visit.page("failure.html", status, problems=problems)
+    visit.problems = problems
+    return visit.page("failure.html", status)
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(DicefightError)
     async def refused(request: Request, error: DicefightError) -> Response:
-        return _respond(request, *classify(error), problems_of(error))
+        headers = {"Retry-After": str(error.seconds)} if isinstance(error, TooOftenError) else {}
+        if isinstance(error, UnknownVisitorError):
+            if request.method == "GET" and not request.url.path.startswith("/api/"):
+                return see(f"/sign-in?{urlencode({'next': request.url.path})}")
+            headers["WWW-Authenticate"] = "Bearer"
+        return _respond(request, *classify(error), problems_of(error), headers)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:

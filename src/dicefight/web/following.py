@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import Depends, Header, Query
 from starlette.concurrency import run_in_threadpool
 
+from dicefight.core.log import Entry
 from dicefight.service.bout import Bout
 from dicefight.service.fights import Fights
-from dicefight.store.fights import Entry
 
 PAGE = 200  # entries at a time
 EntryNumber = Annotated[int, Query(ge=0, lt=2**31)]
@@ -32,8 +32,8 @@ def catch_up(fights: Fights, fight_id: str, after: int) -> tuple[Bout, list[Entr
 async def follow(fights: Fights, fight_id: str, after: int) -> AsyncIterator[tuple[Bout, list[Entry]]]:
     """The fight with its entries past `after`: at once, and again at each change. Nothing queues for a slow reader."""
     revision = None
-    with fights.watchers.watch(fight_id) as changed:
-        while await changed.wait() and not fights.watchers.closing:
+    with fights.community.watchers.watch(fight_id) as changed:
+        while await changed.wait() and not fights.community.watchers.closing:
             changed.clear()
             bout, entries = await run_in_threadpool(catch_up, fights, fight_id, after)
             if entries or bout.revision != revision:

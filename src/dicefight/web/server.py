@@ -11,7 +11,7 @@ from dicefight.core.errors import DicefightError
 from dicefight.web.app import create_app
 from dicefight.web.site import Site
 
-_SECRET_PATH = re.compile(r"^/(s|links)/[^/?]+")
+_SECRET_PATH = re.compile(r"^/(s|e|links|reset|welcome|calendar)/[^/?]+")
 
 
 class _WithoutSecrets(logging.Filter):
@@ -31,7 +31,7 @@ class Server(uvicorn.Server):
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.fights.watchers.close()
+        self._site.fights.community.watchers.close()
         await super().shutdown(sockets)
 
 

@@ -1,24 +1,28 @@
-"""What every route needs: the service, the address to share, and the templates."""
+"""What every route needs: the service, who is asking, and the address to share."""
 
 import ipaddress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.datastructures import FormData
 
+from dicefight.core.errors import DicefightError
+from dicefight.service import credentials, tokens
+from dicefight.service.community import Community
+from dicefight.service.errors import UnknownVisitorError
 from dicefight.service.fights import Fights
+from dicefight.store.accounts import Account
+from dicefight.web.forms import Posted
+from dicefight.web.refusals import classify, problems_of
+from dicefight.web.templating import templates
 
-templates = Environment(
-    loader=PackageLoader("dicefight.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+COOKIE = "dicefight"
 
 
 def is_local(url: str) -> bool:
@@ -37,12 +41,58 @@ class Site:
     public_url: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Visit:
     """One request to the site."""
 
     site: Site
     request: Request
+    # Of a form that was refused, and is to be drawn again.
+    posted: Posted = field(default_factory=lambda: Posted(FormData()))
+    problems: Sequence[str] = ()
+    status: int = 200
+
+    @property
+    def community(self) -> Community:
+        return self.site.fights.community
+
+    @property
+    def address(self) -> str:
+        """For rate limits. One household has a whole IPv6 network."""
+        host = self.request.client.host if self.request.client else ""
+        with suppress(ValueError):
+            if not (address := ipaddress.IPv6Address(host)).ipv4_mapped:
+                return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+        return host
+
+    @property
+    def cookie(self) -> str:
+        return self.request.cookies.get(COOKIE, "")
+
+    @cached_property
+    def account(self) -> Account | None:
+        """Pages go by the cookie. The API goes by its token alone, so no other site can make a browser call it."""
+        if not self.request.url.path.startswith("/api/"):
+            return credentials.account_of(self.community, "sign-in", self.cookie)
+        token = self.request.headers.get("authorization", "").partition(" ")[2].strip()
+        if not token.startswith(credentials.API_PREFIX):
+            return None
+        if account := credentials.account_of(self.community, "api", token):
+            return account
+        raise UnknownVisitorError("That API token is not known. It may have been revoked.")
+
+    @cached_property
+    def csrf(self) -> str:
+        """What a form of ours carries, and another site's cannot."""
+        return tokens.derived_token(self.cookie, "csrf") if self.cookie else ""
+
+    @contextmanager
+    def trying(self, posted: Posted) -> Iterator[None]:
+        """If the block is refused, the route goes on to draw its page again, with the reason and what was typed."""
+        try:
+            yield
+        except DicefightError as error:
+            self.posted, self.problems, self.status = posted, problems_of(error), classify(error)[0]
 
     @property
     def fights(self) -> Fights:
@@ -61,8 +111,8 @@ class Visit:
         """Whether the page's script sent this, and wants JSON in place of a new page."""
         return "application/json" in self.request.headers.get("accept", "")
 
-    def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-        return HTMLResponse(templates.get_template(template).render(visit=self, **values), status)
+    def page(self, template: str, status: int = 0, /, **values: Any) -> HTMLResponse:
+        return HTMLResponse(templates.get_template(template).render(visit=self, **values), status or self.status)
 
 
 async def _visit(request: Request) -> Visit:
@@ -70,6 +120,18 @@ async def _visit(request: Request) -> Visit:
 
 
 Visiting = Annotated[Visit, Depends(_visit)]
+
+
+def signed_in(visit: Visiting) -> Account:
+    if visit.account is None:
+        api = visit.request.url.path.startswith("/api/")
+        raise UnknownVisitorError(
+            "This needs an API token, sent as: Authorization: Bearer TOKEN." if api else "Sign in first."
+        )
+    return visit.account
+
+
+SignedIn = Annotated[Account, Depends(signed_in)]
 
 
 def see(path: str) -> RedirectResponse:

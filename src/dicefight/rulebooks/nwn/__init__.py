@@ -1,7 +1,7 @@
 """Neverwinter Nights dice combat."""
 
 from dicefight.core import limits
-from dicefight.core.rulebook import Rulebook, Topic, packaged
+from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
 from dicefight.rulebooks.nwn import state, status, turns
 from dicefight.rulebooks.nwn.appendix import appendix
 from dicefight.rulebooks.nwn.narration import NARRATOR
@@ -39,6 +39,16 @@ NWN = Rulebook(
         ),
         "mercy": Topic("spare or kill the fallen", "spare", {"spare": "Always spare them"}),
     },
+    carried=[
+        Carried(
+            key="defensive_roll_used",
+            label="defensive roll spent (N23)",
+            hours=24,
+            holds=lambda each: not each.defensive_roll if "defensive roll" in each.sheet.feats else None,
+            lay="set {} defensive-roll-used true",
+            lift="set {} defensive-roll-used false",
+        )
+    ],
     state=state.Combat,
     begin=state.begin,
     turn=turns.turn,

@@ -36,7 +36,7 @@ def rolls_clear(table: Table, target: Character, attack_total: int, hits: int = 
     """N23: whether a defensive roll escapes the hit that would fell them."""
     if not target.defensive_roll or target.hits + hits < target.sheet.limit or target.helpless:
         return False
-    move = table.ask(target, "defensive-roll", offers.defensive_roll)
+    move = table.ask(target, "defensive-roll", lambda: offers.defensive_roll(target))
     if move.verb == "accept":
         return False
     target.defensive_roll = False

@@ -153,8 +153,9 @@ def reroll() -> list[Offer]:
     return [Offer("reroll", (), "the second result stands"), Offer("accept")]
 
 
-def defensive_roll() -> list[Offer]:
+def defensive_roll(fighter: Character) -> list[Offer]:
+    spent = "" if fighter.defensive_roll else f"{fighter.name}'s defensive roll has been spent meanwhile (N23)."
     return [
-        Offer("defensive-roll", (), "DEX against the attack; once in 24 hours"),
+        Offer("defensive-roll", (), "DEX against the attack; once in 24 hours", spent),
         Offer("accept", (), "take the hit"),
     ]

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from dicefight.core import limits
 from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, common, key_of, spelt
 from dicefight.core.words import fold, nearest, quoted, signed
 from dicefight.rulebooks.nwn.conditions import ABILITIES, Ability
@@ -162,7 +163,7 @@ class NwnSheet(Sheet):
 
 
 class NwnOptions(Form):
-    emote_words: Whole = Field(3, ge=0, le=500, description="The least words in an attack's emote (N4).")
+    emote_words: Whole = Field(3, ge=0, le=limits.EMOTE_WORDS, description="The least words in an attack's emote (N4).")
     special_hits: bool = Field(False, description="A knockdown, disarm, sap or called shot is also a hit.")
     lethal: bool = Field(True, description="Without it there is no coup, and every hit is subdual.")
     spells: Items[Spell] = Field((), json_schema_extra={"label": "Further or changed spells"})

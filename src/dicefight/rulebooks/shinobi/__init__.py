@@ -3,7 +3,7 @@
 from typing import Any
 
 from dicefight.core import limits
-from dicefight.core.rulebook import Rulebook, Topic, packaged
+from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
 from dicefight.rulebooks.shinobi import entry, status, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
 from dicefight.rulebooks.shinobi.consents import CONSENTS
@@ -56,6 +56,11 @@ SHINOBI = Rulebook(
         ),
     },
     consents=CONSENTS,
+    carried=[
+        Carried(
+            "wounded", "wounded (S27)", 48, lambda each: "wounded" in each.marks, "add {} wounded", "lift {} wounded"
+        )
+    ],
     needs_everyone=True,
     state=Battle,
     begin=entry.begin,

@@ -1,65 +1,45 @@
 """Fights: setting one up, reading it, and moving in it."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated, Any
+from typing import Any, Literal
 
 from fastapi import APIRouter, Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field
 
 from dicefight.core.names import find_name
-from dicefight.core.setup import Setup
 from dicefight.rulebooks import rulebook
-from dicefight.service import challenges, moves, seats
-from dicefight.service.bout import Bout
-from dicefight.service.errors import ForbiddenError
+from dicefight.service import challenges, fair_dice, line_ups, lobby, moves, seats, timeouts
+from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement, Ticket
+from dicefight.store.listings import Listing
 from dicefight.web.api.schemas import Body, EntryOut, FightOut
+from dicefight.web.api.seated import MaybeSeated, Seated, Watching, bearer
 from dicefight.web.following import PAGE, After, follow
-from dicefight.web.site import Visit, Visiting
+from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/fights", tags=["fights"])
-_bearer = HTTPBearer(auto_error=False, description="The token of a seat: the last part of its link.")
-Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-def _ticket_if_any(visit: Visiting, fight_id: str, bearer: Bearer) -> Ticket | None:
-    ticket = visit.fights.ticket(bearer.credentials) if bearer else None
-    if ticket and ticket.fight_id != fight_id:
-        raise ForbiddenError("That token is for another fight.")
-    return ticket
-
-
-MaybeSeated = Annotated[Ticket | None, Depends(_ticket_if_any)]
-
-
-async def _ticket(ticket: MaybeSeated) -> Ticket:
-    if ticket is None:
-        raise ForbiddenError("This needs a seat's token, sent as: Authorization: Bearer TOKEN.")
-    return ticket
-
-
-def _bout(visit: Visiting, fight_id: str) -> Bout:
-    return visit.fights.read(fight_id)
-
-
-Seated = Annotated[Ticket, Depends(_ticket)]
-Watching = Annotated[Bout, Depends(_bout)]
+FightList = Literal["live", "finished", "to-move", "challenges", "waiting", "past"]
 
 
 def _state(visit: Visit, ticket: Ticket) -> FightOut:
-    return FightOut.of(visit.fights.read(ticket.fight_id), ticket)
+    return FightOut.of(visit.fights, visit.fights.read(ticket.fight_id), ticket)
 
 
 class TermsIn(Body):
-    fighters: list[dict[str, Any]] = Field(description="Sheets, as in a fight file but with no dice.")
+    fighters: list[dict[str, Any]] = Field(
+        description="Sheets, as in a fight file but with no dice. A new fight also takes {character: ID}."
+    )
     options: dict[str, Any] = Field(default_factory=dict)
 
 
 class FightIn(TermsIn):
     rules: str
     arrangement: Arrangement = Arrangement()
+    house_rules: str = Field("", description="The name of a saved set. `options` are laid over it.")
+    referee: str = Field("", description="The name of the account that is to referee.")
 
 
 class LinkOut(BaseModel):
@@ -75,13 +55,16 @@ class CreatedOut(BaseModel):
     links_url: str = Field(description="A private page that shows these links again.")
 
 
-@router.post("", status_code=201)
+@router.post("", status_code=201, dependencies=[Depends(bearer)])
 def create_fight(visit: Visiting, body: FightIn) -> CreatedOut:
-    setup = Setup.checked(rulebook(body.rules), body.fighters, body.options)
-    created = challenges.create(visit.fights, setup, body.arrangement)
-    tokens = [(player, created.token(player.seats[0])) for player in created.bout.record.players]
+    line_up = LineUp(
+        rulebook(body.rules), body.fighters, body.options, body.house_rules, body.arrangement, body.referee
+    )
+    created = line_ups.challenge(visit.fights, line_up, visit.account, visit.address)
+    record = created.bout.record
+    tokens = [(each, created.token(each.seats[0])) for each in record.players if challenges.has_link(record, each)]
     return CreatedOut(
-        fight=FightOut.of(created.bout, None),
+        fight=FightOut.of(visit.fights, created.bout, created.bout.ticket_of(visit.account)),
         links=[
             LinkOut(seats=list(player.seats), token=token, url=visit.link(f"/s/{token}")) for player, token in tokens
         ],
@@ -90,9 +73,17 @@ def create_fight(visit: Visiting, body: FightIn) -> CreatedOut:
     )
 
 
+@router.get("", dependencies=[Depends(bearer)])
+def list_fights(visit: Visiting, which: FightList = "live", before: float | None = None) -> list[Listing]:
+    """Public fights that are live or finished, or else your own. Pass the last one's `updated_at` for the next page."""
+    if which in lobby.PUBLIC_LISTS:
+        return lobby.public(visit.community, which, before)
+    return lobby.own(visit.community, signed_in(visit), which, before)
+
+
 @router.get("/{fight_id}")
-def read_fight(bout: Watching, ticket: MaybeSeated) -> FightOut:
-    return FightOut.of(bout, ticket)
+def read_fight(visit: Visiting, bout: Watching, ticket: MaybeSeated) -> FightOut:
+    return FightOut.of(visit.fights, bout, ticket)
 
 
 @router.get("/{fight_id}/entries")
@@ -119,12 +110,13 @@ def take_seat(visit: Visiting, ticket: Seated) -> FightOut:
 class AcceptIn(Body):
     terms: int | None = None
     consents: list[str] = Field(default_factory=list)
+    phrase: str = Field("", description="Any words of your own, which every die will then depend on.")
 
 
 @router.post("/{fight_id}/accept")
 def accept_fight(visit: Visiting, ticket: Seated, body: AcceptIn | None = None) -> FightOut:
     body = body or AcceptIn()
-    challenges.accept(visit.fights, ticket, body.terms, body.consents)
+    challenges.accept(visit.fights, ticket, body.terms, body.consents, body.phrase)
     return _state(visit, ticket)
 
 
@@ -170,7 +162,7 @@ class MovedOut(BaseModel):
 @router.post("/{fight_id}/moves")
 def make_move(visit: Visiting, ticket: Seated, body: MoveIn) -> MovedOut:
     bout, entry = moves.play(visit.fights, ticket, body.named(visit, ticket), body.move, body.key)
-    return MovedOut(entry=EntryOut.of(bout, entry), fight=FightOut.of(bout, ticket))
+    return MovedOut(entry=EntryOut.of(bout, entry), fight=FightOut.of(visit.fights, bout, ticket))
 
 
 class OrdersIn(SeatIn):
@@ -189,3 +181,25 @@ def hand_seat_over(visit: Visiting, ticket: Seated, body: SeatIn) -> LinkOut:
     seat = body.named(visit, ticket)
     token = seats.hand_over(visit.fights, ticket, seat)
     return LinkOut(seats=[seat], token=token, url=visit.link(f"/s/{token}"))
+
+
+class PhraseIn(Body):
+    phrase: str
+
+
+@router.post("/{fight_id}/phrases")
+def add_phrase(visit: Visiting, ticket: Seated, body: PhraseIn) -> FightOut:
+    """Every later die depends on it."""
+    fair_dice.add_phrase(visit.fights, ticket, body.phrase)
+    return _state(visit, ticket)
+
+
+class PauseIn(Body):
+    paused: bool
+
+
+@router.put("/{fight_id}/pause")
+def pause_clocks(visit: Visiting, ticket: Seated, body: PauseIn) -> FightOut:
+    """The referee's word, or else that of every player, pauses the clocks."""
+    timeouts.pause(visit.fights, ticket, body.paused)
+    return _state(visit, ticket)

@@ -6,11 +6,13 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from dicefight.core.cards import Card
+from dicefight.core.log import Entry
 from dicefight.core.offers import Choice, Number, Offer, Option, Word
 from dicefight.core.story import Span
+from dicefight.service import clocks, fair_dice
 from dicefight.service.bout import Bout, Status
+from dicefight.service.fights import Fights
 from dicefight.service.record import Arrangement, Ticket
-from dicefight.store.fights import Entry
 
 
 class Body(BaseModel):
@@ -88,10 +90,17 @@ class FightOut(BaseModel):
     fighters: dict[str, dict[str, Any]] = Field(description="Each fighter's status keys, as in a fight file's summary.")
     cards: dict[str, Card]
     last_entry: int
+    last_hash: str
+    seed_hash: str
+    seed: str | None = Field(description="Only once the fight is over.")
+    house_rules: str = Field(description="The name of the saved set, if any.")
+    characters: dict[str, str] = Field(description="The id of each stored character, by seat.")
+    paused: bool
+    seconds_left: dict[str, float] = Field(description="On the clock of each seat that must answer.")
     yours: list[SeatOut] = Field(description="The seats that the request's token holds, once the fight has begun.")
 
     @classmethod
-    def of(cls, bout: Bout, ticket: Ticket | None) -> "FightOut":
+    def of(cls, fights: Fights, bout: Bout, ticket: Ticket | None) -> "FightOut":
         setup, record, fight, match = bout.setup, bout.record, bout.fight, bout.match
         yours = [
             SeatOut(
@@ -123,6 +132,13 @@ class FightOut(BaseModel):
             fighters={each.name: setup.rulebook.status(fight, each) for each in fight.fighters},
             cards={each.name: setup.rulebook.card(fight, each) for each in fight.fighters},
             last_entry=record.last_entry,
+            last_hash=record.last_hash,
+            seed_hash=record.seed.hash,
+            seed=fair_dice.revealed_seed(bout),
+            house_rules=record.house_rules,
+            characters=record.characters,
+            paused=record.clocks.paused,
+            seconds_left=clocks.seconds_left(bout, fights.uptime.now()) if record.arrangement.clock else {},
             yours=yours,
         )
 
@@ -141,6 +157,7 @@ class EntryOut(BaseModel):
     move: str = Field(description="As it was typed.")
     throws: list[dict[str, Any]]
     events: list[dict[str, Any]]
+    hash: str
     story: list[LineOut]
 
     @classmethod
@@ -152,5 +169,6 @@ class EntryOut(BaseModel):
             move=entry.text,
             throws=entry.throws,
             events=entry.events,
+            hash=entry.hash,
             story=[LineOut(text=x.plain, spans=list(x.spans), tone=x.tone, rule=x.rule) for x in bout.story(entry)],
         )

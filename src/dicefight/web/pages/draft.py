@@ -1,5 +1,6 @@
 """Sheets and house rules while they are being filled in, right or wrong."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,8 @@ class Row:
     copies: int = 1
     refereed: bool = False
     unfolded: bool = False
+    character: str = ""  # the id of a stored one, whose sheet it is
+    left_out: Collection[str] = ()  # keys that this form does not ask for
 
     @classmethod
     def posted(cls, rulebook: Rulebook[Any], posted: Posted, prefix: str) -> "Row":
@@ -30,14 +33,17 @@ class Row:
             sheet = {**ready, **{key: sheet[key] for key in ("team", *["name"] * own_name) if key in sheet}}
         count = min(max(posted.number(f"{prefix}-copies") or 1, 1), rulebook.fighters[-1])
         edited = (posted["add"] or posted["remove"]).startswith(f"{prefix}.")
-        return cls(rulebook, sheet, count, posted[f"{prefix}-refereed"] == "on", edited)
+        return cls(rulebook, sheet, count, posted[f"{prefix}-refereed"] == "on", edited, posted[f"{prefix}-character"])
 
     @property
     def sheets(self) -> list[dict[str, Any]]:
+        if self.character:
+            return [{"character": self.character, "team": self.sheet.get("team")}]
         return copies(self.sheet, self.copies)
 
     def fields(self, prefix: str) -> list[Field]:
-        return fields_of(schema_of(self.rulebook.sheet), self.sheet, prefix)
+        fields = fields_of(schema_of(self.rulebook.sheet), self.sheet, prefix)
+        return [each for each in fields if each.key not in self.left_out]
 
     @property
     def notes(self) -> list[str]:
@@ -70,7 +76,10 @@ class Draft:
         prefixes = [prefix for prefix in posted.rows("fighters") if prefix != posted["remove"]]
         prefixes = prefixes[: rulebook.fighters[-1]]
         if posted["shown"] not in ("", rulebook.key):  # another rulebook was picked, and only names carry over
-            rows = [Row(rulebook, {"name": posted[f"{prefix}.name"]}) for prefix in prefixes]
+            rows = [
+                Row(rulebook, {"name": posted[f"{each}.name"]}, character=posted[f"{each}-character"])
+                for each in prefixes
+            ]
             return cls(rulebook, rows + [Row(rulebook) for _ in range(len(rows), rulebook.fighters[0])])
         rows = [Row.posted(rulebook, posted, prefix) for prefix in prefixes]
         rows += [Row(rulebook)] * (posted["add"] == "fighters")
@@ -91,8 +100,5 @@ class Draft:
     def sheets(self) -> list[dict[str, Any]]:
         return [sheet for row in self.rows for sheet in row.sheets]
 
-    def setup(self) -> Setup:
-        return Setup.checked(self.rulebook, self.sheets, self.options)
-
     def run_by_referee(self) -> tuple[str, ...]:
-        return tuple(sheet["name"] for row in self.rows if row.refereed for sheet in row.sheets)
+        return tuple(sheet.get("name", "") for row in self.rows if row.refereed for sheet in row.sheets)

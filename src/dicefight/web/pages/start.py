@@ -1,47 +1,104 @@
 """The home page, where a fight is set up, and the page of links that follows."""
 
+from typing import get_args
+
 from fastapi import APIRouter, Response
 
-from dicefight.core.errors import SetupError
+from dicefight.core.names import REFEREE
 from dicefight.rulebooks import KEYS, all_rulebooks, rulebook
-from dicefight.service import challenges, seats
-from dicefight.service.record import Arrangement
-from dicefight.web.forms import Posting
+from dicefight.service import accounts, challenges, characters, house_rules, line_ups, lobby, seats
+from dicefight.service.challenges import Created
+from dicefight.service.line_ups import LineUp
+from dicefight.service.record import Arrangement, Visibility
+from dicefight.web.forms import Posted, Posting
 from dicefight.web.pages.draft import Draft
 from dicefight.web.site import Visit, Visiting, see
 
 router = APIRouter()
 
 
-def _form(visit: Visit, draft: Draft, ways: dict[str, str], problems: tuple[str, ...] = ()) -> Response:
-    status = 422 if problems else 200
-    return visit.page("start.html", status, rulebooks=all_rulebooks(), draft=draft, ways=ways, problems=problems)
+_CLOCKS = (60, 120, 300, 900, 3600, 6 * 3600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)
+_LIVE_SHOWN = 8
+
+
+def _form(visit: Visit, draft: Draft, ways: dict[str, str], saved: str = "") -> Response:
+    community, account, book = visit.community, visit.account, draft.rulebook
+    return visit.page(
+        "start.html",
+        rulebooks=all_rulebooks(),
+        draft=draft,
+        ways=ways,
+        clocks=_CLOCKS,
+        saved=saved,
+        sets=house_rules.saved(community, book),
+        characters=_characters(visit, draft),
+        own={which: lobby.own(community, account, which) for which in ("to-move", "challenges", "waiting")}
+        if account
+        else {},
+        live=lobby.public(community, "live")[:_LIVE_SHOWN],
+    )
+
+
+def _characters(visit: Visit, draft: Draft) -> dict[str, str]:
+    """Those who can be picked, by id: one's own first. One who has no sheet for this rulebook is let go."""
+    community, found = visit.community, []
+    if visit.account:
+        picked = [characters.read(community, row.character) for row in draft.rows if row.character]
+        known = [*characters.of_account(community, visit.account.id), *picked, *characters.find(community)]
+        found = [each for each in known if characters.fights_by(each, draft.rulebook)]
+    owners = accounts.names_of(community, [each.account_id for each in found]) if found else {}
+    labels = {each.id: f"{each.name} ({owners[each.account_id]})" for each in found}
+    for row in draft.rows:
+        row.character *= row.character in labels
+    return labels
 
 
 @router.get("/")
-def home(visit: Visiting, rules: str = KEYS[0]) -> Response:
-    return _form(visit, Draft.blank(rulebook(rules)), {"referee_server_dice": "on"})
+def home(visit: Visiting, rules: str = KEYS[0], challenge: str = "") -> Response:
+    draft = Draft.blank(rulebook(rules))
+    if challenge and visit.account:
+        own = characters.of_account(visit.community, visit.account.id)
+        able = (each.id for each in own if each.id != challenge and characters.fights_by(each, draft.rulebook))
+        draft.rows[0].character, draft.rows[1].character = next(able, ""), challenge
+    return _form(visit, draft, {"referee_server_dice": "on", "visibility": "public" if visit.account else "unlisted"})
 
 
 @router.post("/")
 def set_up(visit: Visiting, posted: Posting) -> Response:
     book = rulebook(posted["rules"])
     draft, ways = Draft.posted(book, posted), posted.under("way.")
-    if Draft.still_editing(book, posted):
-        return _form(visit, draft, ways)
-    try:
-        setup = draft.setup()
-        arrangement = Arrangement(
-            table_dice=ways.get("table_dice") == "on",
-            solo=ways.get("solo") == "on",
-            referee_fights=ways.get("referee_fights") == "on",
-            referee_runs=draft.run_by_referee(),
-            referee_server_dice=ways.get("referee_server_dice") == "on",
-        )
-        created = challenges.create(visit.fights, setup, arrangement)
-    except SetupError as error:
-        return _form(visit, draft, ways, error.problems)
-    return see(f"/s/{created.token(setup.names[0])}" if arrangement.solo else f"/links/{created.host_token}")
+    saved = posted["saved"] if posted["shown"] in ("", book.key) else ""
+    with visit.trying(posted):
+        if saved != posted["saved-shown"]:
+            draft.options = house_rules.named(visit.community, book, saved).options if saved else {}
+            draft.unfolded = bool(saved)
+        elif not Draft.still_editing(book, posted):
+            line_up = LineUp(
+                book, draft.sheets, draft.options, saved, _arrangement(draft, posted), posted["way.referee"].strip()
+            )
+            return see(_first_page(visit, line_ups.challenge(visit.fights, line_up, visit.account, visit.address)))
+    return _form(visit, draft, ways, saved)
+
+
+def _arrangement(draft: Draft, posted: Posted) -> Arrangement:
+    visibilities: dict[str, Visibility] = {each: each for each in get_args(Visibility)}
+    return Arrangement(
+        table_dice=posted["way.table_dice"] == "on",
+        solo=posted["way.solo"] == "on",
+        referee_fights=posted["way.referee_fights"] == "on",
+        referee_runs=draft.run_by_referee(),
+        referee_server_dice=posted["way.referee_server_dice"] == "on",
+        visibility=visibilities.get(posted["way.visibility"], "unlisted"),
+        clock=posted.number("way.clock") or 0,
+    )
+
+
+def _first_page(visit: Visit, created: Created) -> str:
+    record = created.bout.record
+    if not any(challenges.has_link(record, player) for player in record.players):
+        invited = record.arrangement.visibility != "private" or created.bout.ticket_of(visit.account)
+        return f"/f/{created.bout.id}" if invited else "/"
+    return f"/s/{created.token(REFEREE)}" if record.arrangement.solo else f"/links/{created.host_token}"
 
 
 @router.post("/sheet-notes")

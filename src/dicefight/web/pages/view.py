@@ -7,17 +7,20 @@ from typing import Any
 
 from dicefight.core.cards import Card
 from dicefight.core.events import Ended
-from dicefight.core.names import REFEREE
+from dicefight.core.fight import Fight
+from dicefight.core.log import Entry
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.story import Line
-from dicefight.service import challenges, standing_orders
+from dicefight.service import challenges, clocks, seats, standing_orders
 from dicefight.service.bout import Bout
+from dicefight.service.fights import Fights
 from dicefight.service.record import Player, Ticket
-from dicefight.store.fights import Entry
 from dicefight.web import controls
 from dicefight.web.field import Field, field_of
 from dicefight.web.forms import in_full
-from dicefight.web.site import templates
+from dicefight.web.templating import templates
+
+_REGIONS = ("banner", "clocks", "standings", "offers", "terms")
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,12 @@ class Standing:
 
 @dataclass(frozen=True)
 class View:
+    fights: Fights
     bout: Bout
     base: str  # the page's own path
     ticket: Ticket | None = None
+    moderates: bool = False
+    past: Fight[Any] | None = None  # in a replay, the fight as it then stood
 
     @property
     def rulebook(self) -> Rulebook[Any]:
@@ -69,7 +75,10 @@ class View:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        fight, duties = self.bout.fight, self.bout.match.duties if self.bout.match else {}
+        fight, duties = (
+            self.past or self.bout.fight,
+            self.bout.match.duties if self.bout.match and not self.past else {},
+        )
         fighters = fight.in_order(fight.fighters) if len(fight.fighters) > 2 else fight.fighters
         winners = fight.result.winners if fight.result else ()
         return [
@@ -87,7 +96,7 @@ class View:
 
     @property
     def field(self) -> Field | None:
-        fight = self.bout.fight
+        fight = self.past or self.bout.fight
         cards = {each.name: each.card for each in self.standings}
         spots = [(fighter, spot) for fighter in fight.fighters if (spot := cards[fighter.name].spot)]
         return field_of(spots) if spots else None
@@ -106,7 +115,7 @@ class View:
 
     @property
     def house_rules(self) -> dict[str, str]:
-        changed = self.bout.setup.options.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        changed = self.bout.setup.options.changed()
         return {key.replace("_", " "): in_full(value) or "none" for key, value in changed.items()}
 
     @property
@@ -114,9 +123,7 @@ class View:
         """What each sheet says that is not the rulebook's default."""
         return {
             sheet.name: {
-                key.replace("_", " "): in_full(value)
-                for key, value in sheet.model_dump(mode="json", by_alias=True, exclude_defaults=True).items()
-                if key != "name"
+                key.replace("_", " "): in_full(value) for key, value in sheet.changed().items() if key != "name"
             }
             for sheet in self.bout.setup.sheets_of(self.bout.fight)
         }
@@ -131,9 +138,13 @@ class View:
 
     @property
     def seats_to_hand_over(self) -> list[str]:
-        record = self.bout.record
-        overseeing = REFEREE in self.seats and not record.arrangement.referee_fights
-        return [seat for each in record.players for seat in each.fighters if overseeing or seat in self.seats]
+        record, player = self.bout.record, self.player
+        everyone = [seat for each in record.players for seat in each.fighters]
+        return [seat for seat in everyone if player and seats.may_hand_over(record, player, seat)]
+
+    @property
+    def seconds_left(self) -> dict[str, float]:
+        return clocks.seconds_left(self.bout, self.fights.uptime.now())
 
     def update(self, entries: Sequence[Entry]) -> dict[str, Any]:
         """What the page's script needs to bring itself up to date."""
@@ -141,8 +152,9 @@ class View:
         return {
             "revision": self.bout.revision,
             "last": self.bout.record.last_entry,
+            "seed": self.bout.record.seed.hash,
             "title": self.title,
             "status": self.bout.status,
             "entries": [[entry.number, pieces.entry(self, entry)] for entry in entries],
-            "regions": {name: getattr(pieces, name)(self) for name in ("banner", "standings", "offers", "terms")},
+            "regions": {name: getattr(pieces, name)(self) for name in _REGIONS},
         }

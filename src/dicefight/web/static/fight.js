@@ -13,6 +13,8 @@ let last = Number([...story.querySelectorAll(".entry")].at(-1)?.dataset.number ?
 const drawn = {};
 
 function apply(update) {
+  // After a restore from a backup, the story on this page may no longer be the fight's.
+  if (update.revision > revision && update.seed !== fight.dataset.seed) return location.reload();
   const following = story.scrollHeight - story.scrollTop - story.clientHeight < 80;
   for (const [number, html] of update.entries) {
     if (number !== last + 1) continue; // the stream and the reply to a move both bring it
@@ -93,6 +95,8 @@ async function poll() {
 // Resolves to the reason for a refusal, or to "".
 async function send(url, body) {
   body.set("after", last);
+  if (moves?.elements.csrf) body.set("csrf", moves.elements.csrf.value);
+  if (body.get("phrase") === "") body.set("phrase", crypto.getRandomValues(new BigUint64Array(1))[0].toString(36));
   try {
     const response = await fetch(url, { method: "POST", body, headers: { Accept: "application/json" } });
     const reply = await response.json();
@@ -149,9 +153,19 @@ for (const form of document.querySelectorAll("form[data-live]")) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const refusal = await send(form.action, new URLSearchParams(new FormData(form, event.submitter)));
-    form.querySelector("output").textContent = refusal || "Saved.";
+    form.querySelector("output").textContent = refusal || (form.matches(".orders") ? "Saved." : "");
   });
 }
+
+function tick() {
+  for (const clock of document.querySelectorAll("[data-left]")) {
+    clock.dataset.due ??= Date.now() + clock.dataset.left * 1000;
+    const left = Math.max(0, Math.round((clock.dataset.due - Date.now()) / 1000));
+    const [hours, minutes] = [Math.floor(left / 3600), Math.floor(left / 60) % 60];
+    clock.textContent = hours ? `${hours} h ${minutes} min` : `${minutes}:${String(left % 60).padStart(2, "0")}`;
+  }
+}
+setInterval(tick, 500);
 
 if ("untaken" in fight.dataset) send(`${base}/answer`, new URLSearchParams());
 story.scrollTop = story.scrollHeight;

@@ -1,7 +1,8 @@
 // Forms of sheets. The server draws them; this only spares the reader a page load for each change.
 
 const form = () => document.getElementById("sheets");
-const post = (url, submitter) => fetch(url, { method: "POST", body: new URLSearchParams(new FormData(form(), submitter)) });
+const post = (url, submitter) =>
+  fetch(url, { method: "POST", body: new URLSearchParams([...new FormData(form(), submitter), ["redraw", "on"]]) });
 
 async function redraw(control) {
   const isButton = control.tagName === "BUTTON";

@@ -1,4 +1,4 @@
-// What every page has: copy buttons, and asking before something that cannot be undone.
+// What every page has: copy buttons, times in the reader's own zone, and asking before something that cannot be undone.
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
@@ -13,3 +13,9 @@ document.addEventListener("click", async (event) => {
   button.textContent = "Copied";
   setTimeout(() => (button.textContent = "Copy"), 2000);
 });
+
+export function localTimes(within = document) {
+  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  for (const time of within.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
+}
+localTimes();

@@ -9,12 +9,32 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "accounts",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.Column("role", sa.String(length=12), nullable=False),
+        sa.Column("banned", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
+        sa.UniqueConstraint("folded", name=op.f("uq_accounts_folded")),
+    )
+    op.create_table(
+        "attempts",
+        sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_attempts")),
+    )
+    op.create_table(
         "fights",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("rules", sa.String(length=40), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("status", sa.String(length=12), nullable=False),
+        sa.Column("visibility", sa.String(length=12), nullable=False),
         sa.Column("setup", sa.JSON(), nullable=False),
         sa.Column("record", sa.JSON(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
@@ -23,6 +43,52 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_fights")),
     )
     op.create_index(op.f("ix_fights_due_at"), "fights", ["due_at"], unique=False)
+    op.create_index(
+        op.f("ix_fights_visibility_status_updated_at"), "fights", ["visibility", "status", "updated_at"], unique=False
+    )
+    op.create_table(
+        "settings",
+        sa.Column("key", sa.String(length=40), nullable=False),
+        sa.Column("value", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_settings")),
+    )
+    op.create_table(
+        "subscriptions",
+        sa.Column("listener", sa.String(length=80), nullable=False),
+        sa.Column("endpoint", sa.Text(), nullable=False),
+        sa.Column("p256dh", sa.Text(), nullable=False),
+        sa.Column("auth", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("listener", "endpoint", name=op.f("pk_subscriptions")),
+    )
+    op.create_table(
+        "characters",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("account_id", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded", sa.Text(), nullable=False),
+        sa.Column("sheets", sa.JSON(), nullable=False),
+        sa.Column("carried", sa.JSON(), nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_characters_account_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_characters")),
+        sa.UniqueConstraint("account_id", "folded", name=op.f("uq_characters_account_id_folded")),
+    )
+    op.create_table(
+        "credentials",
+        sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("kind", sa.String(length=12), nullable=False),
+        sa.Column("account_id", sa.String(length=32), nullable=True),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_credentials_account_id")),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_credentials")),
+        sa.UniqueConstraint("id", name=op.f("uq_credentials_id")),
+    )
+    op.create_index(op.f("ix_credentials_account_id"), "credentials", ["account_id"], unique=False)
     op.create_table(
         "entries",
         sa.Column("fight_id", sa.String(length=32), nullable=False),
@@ -33,9 +99,31 @@ def upgrade() -> None:
         sa.Column("key", sa.Integer(), nullable=True),
         sa.Column("throws", sa.JSON(), nullable=False),
         sa.Column("events", sa.JSON(), nullable=False),
+        sa.Column("context", sa.JSON(), nullable=False),
+        sa.Column("hash", sa.String(length=64), nullable=False),
         sa.Column("position", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(["fight_id"], ["fights.id"], name=op.f("fk_entries_fight_id")),
         sa.PrimaryKeyConstraint("fight_id", "number", name=op.f("pk_entries")),
+    )
+    op.create_table(
+        "house_rules",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded", sa.Text(), nullable=False),
+        sa.Column("rules", sa.String(length=40), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("account_id", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_house_rules_account_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_house_rules")),
+        sa.UniqueConstraint("rules", "folded", name=op.f("uq_house_rules_rules_folded")),
+    )
+    op.create_table(
+        "notices",
+        sa.Column("fight_id", sa.String(length=32), nullable=False),
+        sa.Column("player", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(length=12), nullable=False),
+        sa.ForeignKeyConstraint(["fight_id"], ["fights.id"], name=op.f("fk_notices_fight_id")),
+        sa.PrimaryKeyConstraint("fight_id", "player", "kind", name=op.f("pk_notices")),
     )
     op.create_table(
         "tickets",
@@ -46,3 +134,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_tickets")),
     )
     op.create_index(op.f("ix_tickets_fight_id"), "tickets", ["fight_id"], unique=False)
+    op.create_table(
+        "seats",
+        sa.Column("fight_id", sa.String(length=32), nullable=False),
+        sa.Column("seat", sa.Text(), nullable=False),
+        sa.Column("account_id", sa.String(length=32), nullable=False),
+        sa.Column("character_id", sa.String(length=32), nullable=True),
+        sa.Column("standing", sa.String(length=12), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_seats_account_id")),
+        sa.ForeignKeyConstraint(["character_id"], ["characters.id"], name=op.f("fk_seats_character_id")),
+        sa.ForeignKeyConstraint(["fight_id"], ["fights.id"], name=op.f("fk_seats_fight_id")),
+        sa.PrimaryKeyConstraint("fight_id", "seat", name=op.f("pk_seats")),
+    )
+    op.create_index(op.f("ix_seats_account_id_standing"), "seats", ["account_id", "standing"], unique=False)
+    op.create_index(op.f("ix_seats_character_id"), "seats", ["character_id"], unique=False)

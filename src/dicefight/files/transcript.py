@@ -1,0 +1,61 @@
+"""A stored fight as a fight file: the moves that stood, and their faces."""
+
+from collections.abc import Iterator, Sequence
+
+import tomli_w
+
+from dicefight.core import events, limits
+from dicefight.core.grammar import split_emote
+from dicefight.core.log import HIDDEN, Entry
+from dicefight.core.names import REFEREE
+from dicefight.core.setup import Setup
+from dicefight.core.stock_moves import unemoted
+
+
+def transcript(setup: Setup, entries: Sequence[Entry]) -> str:
+    dice: dict[str, list[int]] = {name: [] for name in setup.names}
+    moves: list[str] = []
+    for entry, line in _standing(entries):
+        moves += [line] * bool(line)
+        late: dict[str, list[int]] = {}
+        for throw in entry.throws:
+            if throw["counter"] is not None:  # the rest came by a `roll`, which is a move
+                (dice if throw["seat"] in dice else late).setdefault(throw["seat"], []).append(throw["face"])
+        moves += _rolls(late)
+    fighters = [sheet.changed() | {"dice": dice[sheet.name]} for sheet in setup.sheets]
+    options = setup.options.changed()
+    return tomli_w.dumps({"rules": setup.rulebook.key, "moves": moves, "options": options, "fighters": fighters})
+
+
+def _rolls(faces_by_seat: dict[str, list[int]]) -> Iterator[str]:
+    """A latecomer has no sheet in the file to hold their dice."""
+    most = limits.MOVE_WORDS - 1
+    for seat, faces in faces_by_seat.items():
+        for start in range(0, len(faces), most):
+            yield f"{seat}: roll {' '.join(map(str, faces[start : start + most]))}"
+
+
+def _standing(entries: Sequence[Entry]) -> list[tuple[Entry, str]]:
+    """Each entry that was not taken back, with its line. What was agreed becomes the referee's ruling."""
+    kept: list[tuple[Entry, str]] = []
+    request = ""
+    for entry in entries:
+        text, said = _text(entry), (entry.event(events.Said) or {}).get("words", "")
+        if entry.event(events.Proposed) or said == "draw":
+            request = text
+        if back := entry.event(events.TakenBack):
+            kept = [each for each in kept if each[0].number <= back["to"]]
+        elif entry.event(events.Ruled):
+            kept.append((entry, f"{REFEREE}: {request if said == 'agree' else text}"))
+        elif said in ("agree", "draw") and entry.event(events.Ended):
+            kept.append((entry, f"{REFEREE}: end draw | agreed by the players"))
+        elif not (entry.event(events.Proposed) or said in ("agree", "refuse")):
+            kept.append((entry, f"{entry.seat}: {text}" if entry.seat else ""))
+    return kept
+
+
+def _text(entry: Entry) -> str:
+    move, emote = split_emote(entry.text)
+    if emote != HIDDEN or not (said := entry.event(events.Said)) or not said["words"]:
+        return entry.text
+    return unemoted(move, said["words"])

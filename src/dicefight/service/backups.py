@@ -1,0 +1,68 @@
+"""Backing a community up and bringing it back, while its server runs. Any backup is a SQLite file."""
+
+import shutil
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import inspect
+
+from dicefight.core.dice import Seed
+from dicefight.service import tokens
+from dicefight.service.errors import ConflictError
+from dicefight.service.events import Recovered
+from dicefight.service.fights import Fights
+from dicefight.store import copying
+from dicefight.store import fights as stored
+from dicefight.store.database import Database, StorageError
+from dicefight.store.upgrade import open_database
+
+
+def back_up(database: Database, path: Path) -> None:
+    if path.exists():
+        raise ConflictError(f"{path} is there already, and is untouched. Give the backup another name.")
+    unfinished = path.with_name(f"{path.name}.{tokens.new_id()}.part")
+    copying.new_private_file(unfinished)
+    try:
+        backup = open_database(copying.file_url(unfinished))
+        with closing(backup), database.snapshot() as source, backup.writing() as target:
+            copying.copy_tables(source, target)
+        copying.make_one_file(unfinished)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def restore(fights: Fights, path: Path, *, replacing: bool = False) -> None:
+    """All or nothing. A fight that is not over gets a new seed, since it may have ended and shown its old one."""
+    with (
+        TemporaryDirectory() as folder,
+        closing(_opened(path, Path(folder, "backup"))) as backup,
+        backup.snapshot() as source,
+        fights.database.writing() as target,
+    ):
+        if not replacing and not copying.is_empty(target):
+            raise ConflictError(f"{fights.database} holds a community already. Add --replace to give it up.")
+        copying.replace_tables(source, target)
+        for fight_id in stored.unfinished(target):
+            with fights.changing(fight_id) as change:
+                bout = change.bout
+                bout.note(Recovered(), bout.reseal(replace(Seed.new(), phrases=bout.record.seed.phrases)))
+                bout.reseat()
+
+
+def _opened(path: Path, scratch: Path) -> Database:
+    """A copy, since an older backup has to be migrated."""
+    try:
+        shutil.copyfile(path, scratch)
+    except OSError as error:
+        raise StorageError(f"{path} cannot be read: {(error.strerror or str(error)).lower()}.") from None
+    try:
+        with closing(Database(copying.file_url(scratch))) as unknown, unknown.reading() as connection:
+            known = {"alembic_version", "fights"} <= set(inspect(connection).get_table_names())
+    except StorageError:
+        known = False
+    if not known:
+        raise StorageError(f"{path} is not a backup from `dicefight backup`, or is damaged.")
+    return open_database(copying.file_url(scratch))

@@ -1,0 +1,64 @@
+"""The time that each seat has for its answer. timeouts.py acts when it is up."""
+
+from dicefight.core import menu
+from dicefight.core.offers import Move
+from dicefight.core.words import counted
+from dicefight.service.bout import Bout
+from dicefight.service.record import Timer
+
+SHORTEST, LONGEST = 60, 30 * 86_400
+MISSES_TO_FORFEIT = 3
+_LOW = 0.25  # the share of the time that is left when a player is warned
+
+
+def duration(seconds: float) -> str:
+    """In the largest unit that leaves at least two, or is exact."""
+    for size, unit in ((86_400, "day"), (3600, "hour"), (60, "minute")):
+        if seconds >= 2 * size or (seconds and seconds % size == 0):
+            return counted(round(seconds / size), unit)
+    return counted(round(seconds), "second")
+
+
+def answered(bout: Bout, move: Move, in_person: bool) -> None:
+    """Only an answer earns a fresh clock. An emote or a request does not."""
+    if move.topic == menu.ROLL or move.topic in bout.setup.rulebook.topics:
+        bout.record.clocks.timers.pop(move.seat, None)
+        if in_person:
+            bout.record.clocks.misses.pop(move.seat, None)
+
+
+def wind(bout: Bout, now: float) -> None:
+    """Brings the clocks in line with what the fight is asking."""
+    clocks, match, allowed = bout.record.clocks, bout.match, bout.record.arrangement.clock
+    if match is None:
+        return
+    if clocks.stopped_at is not None:
+        for timer in clocks.timers.values():
+            timer.due += now - clocks.stopped_at
+    requested = match.position.proposal is not None
+    clocks.stopped_at = now if clocks.paused or requested else None
+    clocks.request_due = clocks.request_due or now + allowed if requested and not clocks.paused else None
+    questions = {each.fighter.name: each.topic for each in match.prompt.questions}
+    questions |= {each.fighter.name: menu.ROLL for each in match.prompt.dice}
+    running = {seat: timer for seat, timer in clocks.timers.items() if timer.question == questions.get(seat)}
+    clocks.timers = {seat: running.get(seat) or Timer(topic, now + allowed) for seat, topic in questions.items()}
+
+
+def warning_at(bout: Bout, timer: Timer) -> float:
+    return timer.due - _LOW * bout.record.arrangement.clock
+
+
+def next_due(bout: Bout) -> float | None:
+    clocks = bout.record.clocks
+    if clocks.stopped_at is not None:
+        return clocks.request_due
+    return min((each.due if each.warned else warning_at(bout, each) for each in clocks.timers.values()), default=None)
+
+
+def seconds_left(bout: Bout, now: float) -> dict[str, float]:
+    """For each seat that must answer."""
+    clocks = bout.record.clocks
+    if clocks.request_due is not None:
+        return dict.fromkeys(bout.waiting_on, max(0, clocks.request_due - now))
+    now = now if clocks.stopped_at is None else clocks.stopped_at
+    return {seat: max(0, timer.due - now) for seat, timer in clocks.timers.items() if seat in bout.waiting_on}

@@ -1,0 +1,58 @@
+"""Named sets of options, spells and jutsu."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.sheets import filled
+from dicefight.core.words import did_you_mean, fold, quoted, unaccented
+from dicefight.service import tokens
+from dicefight.service.accounts import checked_name, require_organiser
+from dicefight.service.community import Community
+from dicefight.service.errors import ForbiddenError, NotFoundError
+from dicefight.store.accounts import Account
+from dicefight.store.characters import HOUSE_RULES, HouseRules
+
+
+def saved(community: Community, book: Rulebook[Any] | None = None) -> list[HouseRules]:
+    with community.database.reading() as connection:
+        fitting = [HOUSE_RULES.c.rules == book.key] if book else []
+        return HOUSE_RULES.all(connection, *fitting, order=HOUSE_RULES.c.folded)
+
+
+def named(community: Community, book: Rulebook[Any], name: str) -> HouseRules:
+    with community.database.reading() as connection:
+        if found := HOUSE_RULES.get(connection, rules=book.key, folded=unaccented(fold(name[:200]))):
+            return found
+    advice = did_you_mean(name, [each.name for each in saved(community, book)])
+    raise NotFoundError(f"No house rules for {book.title} are called {quoted(name)}.{advice}")
+
+
+def may_change(account: Account | None, rules: HouseRules) -> bool:
+    return bool(account and (account.administers or (account.organises and account.id == rules.account_id)))
+
+
+def _check_may_change(account: Account, rules: HouseRules) -> None:
+    if not may_change(account, rules):
+        raise ForbiddenError(f"{quoted(rules.name)} is another organiser's set. Save yours under another name.")
+
+
+def save(
+    community: Community, account: Account, book: Rulebook[Any], name: str, options: Mapping[str, Any]
+) -> HouseRules:
+    """Adds the set, or replaces the one of that name. Fights that have been set up keep their own copy."""
+    require_organiser(account)
+    values = filled(book.options, options, "options").changed()
+    new = HouseRules(tokens.new_id(), *checked_name(name), book.key, values, account.id)
+    with community.database.writing() as connection:
+        if not HOUSE_RULES.add(connection, new):
+            _check_may_change(account, old := named(community, book, name))
+            HOUSE_RULES.change(connection, {"name": new.name, "options": values}, id=old.id)
+        return named(community, book, name)
+
+
+def delete(community: Community, account: Account, book: Rulebook[Any], name: str) -> None:
+    require_organiser(account)
+    with community.database.writing() as connection:
+        _check_may_change(account, old := named(community, book, name))
+        HOUSE_RULES.remove(connection, id=old.id)

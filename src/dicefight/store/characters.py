@@ -1,0 +1,33 @@
+"""Characters, and the sets of house rules that they fight under."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dicefight.store import schema
+from dicefight.store.rows import Rows
+
+
+@dataclass(slots=True, frozen=True)
+class Character:
+    id: str
+    account_id: str
+    name: str
+    folded: str
+    sheets: dict[str, dict[str, Any]]  # by rulebook
+    carried: dict[str, dict[str, Any]]  # by key: `until` when, and the `fight` that it is from
+    retired: bool
+    updated_at: float
+
+
+@dataclass(slots=True, frozen=True)
+class HouseRules:
+    id: str
+    name: str
+    folded: str
+    rules: str
+    options: dict[str, Any]
+    account_id: str
+
+
+CHARACTERS = Rows(schema.characters, Character)
+HOUSE_RULES = Rows(schema.house_rules, HouseRules)

@@ -1,0 +1,42 @@
+"""Saved sets of house rules."""
+
+from typing import Any
+
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel
+
+from dicefight.rulebooks import rulebook
+from dicefight.service import house_rules
+from dicefight.web.api.schemas import Body
+from dicefight.web.api.seated import bearer
+from dicefight.web.site import SignedIn, Visiting
+
+router = APIRouter(prefix="/house-rules", tags=["house rules"], dependencies=[Depends(bearer)])
+
+
+class HouseRulesIn(Body):
+    name: str
+    options: dict[str, Any]
+
+
+class HouseRulesOut(BaseModel):
+    rules: str
+    name: str
+    options: dict[str, Any]
+
+
+@router.get("")
+def list_house_rules(visit: Visiting) -> list[HouseRulesOut]:
+    return [HouseRulesOut.model_validate(each, from_attributes=True) for each in house_rules.saved(visit.community)]
+
+
+@router.put("/{rules}")
+def save_house_rules(visit: Visiting, account: SignedIn, rules: str, body: HouseRulesIn) -> HouseRulesOut:
+    """For organisers. It replaces your set of that name, if you have one."""
+    saved = house_rules.save(visit.community, account, rulebook(rules), body.name, body.options)
+    return HouseRulesOut.model_validate(saved, from_attributes=True)
+
+
+@router.delete("/{rules}", status_code=204)
+def delete_house_rules(visit: Visiting, account: SignedIn, rules: str, name: str) -> None:
+    house_rules.delete(visit.community, account, rulebook(rules), name)

@@ -1,0 +1,5 @@
+"""Every part of the API."""
+
+from dicefight.web.api import accounts, admin, characters, fights, house_rules, records, rulebooks
+
+ROUTERS = [each.router for each in (fights, records, rulebooks, accounts, characters, house_rules, admin)]

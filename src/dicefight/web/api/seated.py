@@ -1,0 +1,39 @@
+"""Who an API request is, in one fight: a seat's token, an account's token, or nobody."""
+
+from typing import Annotated
+
+from fastapi import Depends
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from dicefight.service.bout import Bout
+from dicefight.service.errors import ForbiddenError
+from dicefight.service.record import Ticket
+from dicefight.web.site import Visiting
+
+bearer = HTTPBearer(auto_error=False, description="An account's API token, or a seat's: the last part of its link.")
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]
+
+
+def _ticket_if_any(visit: Visiting, fight_id: str, token: _Bearer) -> Ticket | None:
+    if not token or visit.account:
+        return visit.fights.visible(fight_id, visit.account).ticket_of(visit.account)
+    if (ticket := visit.fights.ticket(token.credentials)).fight_id != fight_id:
+        raise ForbiddenError("That token is for another fight.")
+    return ticket
+
+
+MaybeSeated = Annotated[Ticket | None, Depends(_ticket_if_any)]
+
+
+async def _ticket(ticket: MaybeSeated) -> Ticket:
+    if ticket is None:
+        raise ForbiddenError("This needs the token of a seat in this fight, sent as: Authorization: Bearer TOKEN.")
+    return ticket
+
+
+def _bout(visit: Visiting, fight_id: str, _: MaybeSeated) -> Bout:
+    return visit.fights.read(fight_id)
+
+
+Seated = Annotated[Ticket, Depends(_ticket)]
+Watching = Annotated[Bout, Depends(_bout)]

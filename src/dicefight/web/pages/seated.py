@@ -1,0 +1,45 @@
+"""The two ways to a fight's pages: /f/ID for spectators and accounts, and /s/TOKEN for whoever has a seat's link."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Depends
+
+from dicefight.service.errors import ForbiddenError
+from dicefight.service.record import Ticket
+from dicefight.web.pages.view import View
+from dicefight.web.site import Visiting
+
+Route = TypeVar("Route", bound=Callable[..., Any])
+
+
+def both(router: APIRouter, method: str, path: str = "", **others: Any) -> Callable[[Route], Route]:
+    def register(route: Route) -> Route:
+        for prefix in ("/f/{fight_id}", "/s/{token}"):
+            router.add_api_route(prefix + path, route, methods=[method], **others)
+        return route
+
+    return register
+
+
+def view_of(visit: Visiting) -> View:
+    path, fights = visit.request.path_params, visit.fights
+    if "token" in path:
+        ticket = fights.ticket(path["token"])
+        bout = fights.read(ticket.fight_id)
+        bout.player(ticket)
+        return View(fights, bout, f"/s/{path['token']}", ticket)
+    bout, account = fights.visible(path["fight_id"], visit.account), visit.account
+    return View(fights, bout, f"/f/{bout.id}", bout.ticket_of(account), moderates=bool(account and account.administers))
+
+
+Viewing = Annotated[View, Depends(view_of)]
+
+
+async def _ticket(view: Viewing) -> Ticket:
+    if view.ticket is None:
+        raise ForbiddenError("You hold no seat in this fight. Open your seat's link, or sign in.")
+    return view.ticket
+
+
+Seated = Annotated[Ticket, Depends(_ticket)]

@@ -1,0 +1,27 @@
+"""The templates, and what all of them can use."""
+
+from datetime import UTC, datetime
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from dicefight.core.words import counted
+from dicefight.rulebooks import rulebook
+from dicefight.service.clocks import duration
+
+
+def when(seconds: float) -> Markup:
+    """The page's script rewrites it in the reader's own time."""
+    moment = datetime.fromtimestamp(int(seconds), UTC)
+    return Markup('<time datetime="{}">{} UTC</time>').format(moment.isoformat(), f"{moment:%d %b %Y, %H:%M}")
+
+
+templates = Environment(
+    loader=PackageLoader("dicefight.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {"when": when, "duration": duration, "counted": counted, "rulebook": rulebook}
