@@ -15,7 +15,7 @@ from tests.service.bouts import Stored
 
 
 @pytest.fixture
-def clock(clock):
+def clock():
     """It stands still, so that a slow machine changes nothing."""
 
     class Still:
@@ -30,11 +30,11 @@ def clock(clock):
 @pytest.fixture
 def wait(fights, clock):
     def with_the_server_up(seconds):
+        Keeper(fights).do_rounds()
         for _ in range(seconds // 5):
             clock.ahead += 5
             Keeper(fights).do_rounds()
 
-    Keeper(fights).do_rounds()
     return with_the_server_up
 
 
