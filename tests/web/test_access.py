@@ -10,6 +10,8 @@ from dicefight.rulebooks import rulebook
 from dicefight.service import challenges, credentials, house_rules, line_ups, tokens
 from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement
+from dicefight.service.tournaments import entering, organising
+from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
 from dicefight.store.schema import metadata
 from dicefight.web.api.routers import ROUTERS as API
 from dicefight.web.pages.routers import ROUTERS as PAGES
@@ -27,11 +29,13 @@ ROUTES = [
 OPEN = re.compile(
     r"""GET\ /(|fights|rules.*|sign-(in|up)|welcome/.*|house-rules|characters(/{character_id})?)
       | GET\ /api/v1/(rulebooks|house-rules|fights|characters.*)
+      | GET\ (/api/v1)?/(tournaments.*|champions|ratings/.*|t/{tournament_id}(|/live|/post|/calendar.ics))
       | POST\ /(|sheet-notes|sign-(in|up|out)|api/v1/(fights|accounts|tokens))""",
     re.VERBOSE,
 )
 OWN = re.compile(
     r"""GET\ /(fights/mine|account|api/v1/(me|tokens))
+      | (GET|POST)\ /t/{tournament_id}/enter
       | POST\ /(account/(password|tokens|push)|(api/v1/)?characters)""",
     re.VERBOSE,
 )
@@ -45,6 +49,13 @@ BODIES = {
     "/standing-orders": {"seat": "Ana", "orders": {}},
     "/admin/settings": {"sign_up_open": False, "push_services": []},
     "/admin/accounts": {"name": "Owner", "banned": True},
+    "/tournaments": {"plan": {"name": "Mine"}},
+    "/brackets": {"rules": "mage"},
+    "/swap": {"one": "Ana", "other": "Bo"},
+    "/substitute": {"one": "Ana", "other": "Bo"},
+    "/time": {"at": None},
+    "/entries": {"bracket": "armed", "name": "Cy", "player": "someone else"},
+    "/status": {"status": "denied", "reason": "spite"},
     "/reset-links": {"name": "Owner"},
     "/house-rules/{rules}": {"name": "Inn", "options": {}},
 }
@@ -76,7 +87,15 @@ def test_every_route_keeps_out_whoever_it_should(fights, community, client, visi
         {"Authorization": f"Bearer {bearer[visitor]}"} if visitor in bearer else {}
     )
     values = {"fight_id": bout.id, "character_id": ana.id, "token_id": owners_token.id, "rules": book.key}
-    form = FORM | {"csrf": tokens.derived_token(cookie, "csrf"), "id": owners_token.id}
+    event = organising.create(community, owner, Plan(name="Cup"), [BracketPlan(rules="armed")])
+    entry = Entry(bracket="", name="Ana", race="elf", weapon="axe", availability="any")
+    entrant = entering.enter(community, owner, event, entry).entrant
+    values |= {"tournament_id": event, "entrant_id": entrant.id, "bracket": "armed", "bout": "R1-1"}
+    form = (
+        FORM
+        | {"do": "withdrawn", "entrant": entrant.id}
+        | {"csrf": tokens.derived_token(cookie, "csrf"), "id": owners_token.id}
+    )
     bodies = BODIES | {"/hidden-emotes": {"fight": bout.id, "entry": 1}}
     before = everything(community)
 

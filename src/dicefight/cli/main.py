@@ -1,13 +1,12 @@
 """The commands and their flags."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dicefight.core.errors import DicefightError
+from dicefight.cli import tournament
+from dicefight.cli.flags import Json, refusals
 
 app = typer.Typer(
     help="A referee for roleplay dice fights.",
@@ -16,17 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-
-
-@contextmanager
-def refusals() -> Iterator[None]:
-    """Ends the command with the message alone, and status 1."""
-    try:
-        yield
-    except DicefightError as error:
-        typer.echo(str(error), err=True)
-        raise typer.Exit(1) from None
+app.add_typer(tournament.app, name="tournament")
 
 
 @app.command()
@@ -118,8 +107,8 @@ def restore(
 def reset_link(name: Annotated[str, typer.Argument(help="The account's name.")]) -> None:
     """Print a link for choosing a new password, for when the only admin has lost theirs."""
     from dicefight.cli.stored import stored_fights
-    from dicefight.service import accounts, credentials
+    from dicefight.service import accounts, addresses, credentials
 
     with refusals(), stored_fights(must_exist=True) as fights:
         token = credentials.issue(fights.community, "reset", accounts.named(fights.community, name).id)
-        typer.echo(f"Open this path on your server: /reset/{token}")
+        typer.echo(addresses.link(fights.community, f"/reset/{token}"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.console import Console
 
+from dicefight.cli.pairs import read_pairs
 from dicefight.cli.terminal import harmless, open_console, print_events, print_standing
 from dicefight.core import hints
 from dicefight.core.dice import Dice, Seed
@@ -15,7 +16,6 @@ from dicefight.core.latecomers import read_entrants
 from dicefight.core.match import Match, Step
 from dicefight.core.names import has_speaker
 from dicefight.core.setup import Setup
-from dicefight.core.words import quoted
 from dicefight.files.fight_file import play_file, read_fight_file
 from dicefight.rulebooks import rulebook
 
@@ -28,7 +28,7 @@ _HOW = (
 def play_at_keyboard(
     rules: str, names: Sequence[str], options: Sequence[str], table_dice: bool, seed: str | None
 ) -> None:
-    match, steps = _start(rules, names, dict(map(_option, options)), table_dice, seed)
+    match, steps = _start(rules, names, read_pairs(options), table_dice, seed)
     console, ask = open_console(), _prompter()
     console.print(match.setup.rulebook.title, style="bold")
     console.print(_HOW, style="dim")
@@ -69,13 +69,6 @@ def _start(
     if played.refused:
         raise SetupError(f"Move {played.refused.move} of the file is refused. {played.refused.reason}")
     return played.match, played.steps
-
-
-def _option(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise SetupError(f"{quoted(text)} should be KEY=VALUE, such as hits=5.")
-    return key, value
 
 
 def _prompter() -> Callable[[Match, str], str]:

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from dicefight.cli.stored import stored_fights
 from dicefight.core.errors import DicefightError
 from dicefight.core.words import quoted
-from dicefight.service import accounts
+from dicefight.service import accounts, addresses
 from dicefight.web.server import Server, address, listen
 from dicefight.web.site import Site
 
@@ -27,9 +27,11 @@ def serve_site(host: str, port: int, public_url: str, workers: int) -> None:
             print(f"dicefight is at {address(listener)}", f"Fights are kept in {fights.database}", sep="\n")
             if public_url:
                 print(f"Shared links start with {public_url}")
+            addresses.remember(fights.community, public_url or address(listener))
             if token := accounts.first_admin_token(fights.community):
-                site = (public_url or address(listener)).rstrip("/")
-                print(f"To become this server's first admin, open {site}/welcome/{token}")
+                print(
+                    f"To become this server's first admin, open {addresses.link(fights.community, f'/welcome/{token}')}"
+                )
             sys.stdout.flush()
         if workers == 1:
             _work(listener, public_url)

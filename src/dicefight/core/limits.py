@@ -2,7 +2,8 @@
 
 FIGHTERS = 24
 SUMMONS = 48
-ARCHERS = 512
+ARCHERS = ENTRANTS = 512
+BRACKETS = 20
 NAME_LENGTH = 60
 MOVE_WORDS = 240
 MOVE_LENGTH = 20_000  # a latecomer's whole sheet fits in one move

@@ -43,6 +43,10 @@ class Entry:
     def emote(self) -> str:
         return split_emote(self.text)[1]
 
+    @property
+    def is_hidden(self) -> bool:
+        return self.emote == HIDDEN
+
     def event(self, kind: type[Event]) -> dict[str, Any] | None:
         return next((each for each in self.events if each["event"] == kind.__name__), None)
 

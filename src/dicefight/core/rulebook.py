@@ -101,6 +101,7 @@ class Rulebook(Generic[S]):
     fighters: range
     largest_die: int = 20
     verbs: frozenset[str]
+    ways_out: frozenset[str] = frozenset()  # verbs that leave the fight undecided, which random play keeps from
     keywords: frozenset[str]  # no fighter may be named one of these
     topics: Mapping[str, Topic]
     consents: Sequence[Consent] = ()

@@ -6,7 +6,7 @@ import tomli_w
 
 from dicefight.core import events, limits
 from dicefight.core.grammar import split_emote
-from dicefight.core.log import HIDDEN, Entry
+from dicefight.core.log import Entry
 from dicefight.core.names import REFEREE
 from dicefight.core.setup import Setup
 from dicefight.core.stock_moves import unemoted
@@ -55,7 +55,6 @@ def _standing(entries: Sequence[Entry]) -> list[tuple[Entry, str]]:
 
 
 def _text(entry: Entry) -> str:
-    move, emote = split_emote(entry.text)
-    if emote != HIDDEN or not (said := entry.event(events.Said)) or not said["words"]:
+    if not entry.is_hidden or not (said := entry.event(events.Said)) or not said["words"]:
         return entry.text
-    return unemoted(move, said["words"])
+    return unemoted(split_emote(entry.text)[0], said["words"])

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
+from dicefight.core.match import Match
 from dicefight.core.offers import Argument, Choice, Number, Offer, Rest, Values, Word
+from dicefight.core.stock_moves import written
 
 
 def random_values(offer: Offer, random: Random) -> Values:
@@ -23,3 +25,11 @@ def _pick(argument: Argument, random: Random) -> Sequence[str]:
             return [random.choice(argument.suggestions)]
         case Rest():
             return [argument.example]
+
+
+def random_move(match: Match, random: Random) -> tuple[str, str]:
+    """A seat that must answer, and an answer for it. It never gives up or runs away."""
+    seat, ways_out = next(iter(match.duties)), match.setup.rulebook.ways_out
+    section = next(each for each in match.menu(seat) if each.must)
+    offer = random.choice([each for each in section.open if each.verb not in ways_out])
+    return seat, written(offer, random_values(offer, random))

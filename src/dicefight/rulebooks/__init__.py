@@ -29,3 +29,12 @@ def rulebook(key: str) -> Rulebook[Any]:
 
 def all_rulebooks() -> list[Rulebook[Any]]:
     return [rulebook(key) for key in KEYS]
+
+
+def short_name(book: Rulebook[Any]) -> str:
+    """What its bracket is called in a tournament: armed, mounted, archery, mage, nwn."""
+    return book.key.rpartition("-")[2]
+
+
+def bracket_rulebook(name: str) -> Rulebook[Any]:
+    return rulebook(next((key for key in KEYS if key.rpartition("-")[2] == fold(name[:100])), name))

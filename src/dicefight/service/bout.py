@@ -12,6 +12,7 @@ from dicefight.core.events import Event, Restarted, SeedSealed, TakenBack
 from dicefight.core.fight import Fight
 from dicefight.core.log import Entry
 from dicefight.core.match import Match, Step, Terms
+from dicefight.core.names import REFEREE
 from dicefight.core.position import Position
 from dicefight.core.setup import Setup
 from dicefight.core.story import Line, Narrator
@@ -74,10 +75,10 @@ class Bout:
         if self.match:
             return self.match.awaiting
         if self.record.declined:
-            return "The challenge was declined."
+            return "This bout is not to be fought." if self.record.billing else "The challenge was declined."
         if self.waiting_on[0] in self.record.referee.seats:
-            return "Waiting for the referee's word."
-        return f"Waiting for {listed(self.waiting_on)} to accept."
+            return "Waiting for the announcer's order." if self.record.billing else "Waiting for the referee's word."
+        return f"Waiting for {listed(self.waiting_on)} to {'step out' if self.record.billing else 'accept'}."
 
     def player(self, ticket: Ticket) -> Player:
         if ticket.fight_id != self.id or ticket.player == HOST:
@@ -85,8 +86,16 @@ class Bout:
         return self.record.players[ticket.player]
 
     def ticket_of(self, account: Account | None) -> Ticket | None:
-        players = enumerate(self.record.players)
-        return next((Ticket(self.id, n) for n, player in players if account and player.account == account.id), None)
+        """An admin may stand in for a tournament's referee."""
+        held = [number for number, each in enumerate(self.record.players) if account and each.account == account.id]
+        if account and account.administers and self.record.billing:
+            held.append(self.record.holder(REFEREE))
+        return Ticket(self.id, held[0]) if held else None
+
+    @property
+    def unreported(self) -> bool:
+        """Whether its bracket has yet to hear how it stands."""
+        return self.record.billing is not None and self.record.billing.reported != self.status
 
     @property
     def asked(self) -> set[int]:

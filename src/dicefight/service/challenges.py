@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from dicefight.core.dice import Seed
 from dicefight.core.errors import SetupError
 from dicefight.core.log import context_of, opening_context
 from dicefight.core.names import find_name
@@ -52,7 +51,9 @@ def create(
     players = seat_players(setup, arrangement, parties.accounts)
     fighting = arrangement.referee_fights or bool(parties.characters.keys() & players[-1].seats)
     arrangement = replace(arrangement, referee_fights=fighting and not arrangement.solo)
-    record = Record(arrangement, players, Seed.new(), house_rules=house_rules, characters=dict(parties.characters))
+    record = Record(
+        arrangement, players, fights.community.new_seed(), house_rules=house_rules, characters=dict(parties.characters)
+    )
     host_token = tokens.new_token()
     with fights.creating(setup, record) as change:
         bout = change.bout
@@ -102,6 +103,7 @@ def decline(fights: Fights, ticket: Ticket) -> None:
     with fights.changing(ticket.fight_id) as change:
         player = sit(change.bout, ticket)
         _check_open(change.bout)
+        _check_own_terms(change.bout)
         change.bout.record.declined = True
         change.bout.note(Declined(player.seats))
 
@@ -112,6 +114,7 @@ def amend(fights: Fights, ticket: Ticket, sheets: Sequence[Mapping[str, Any]], o
         bout = change.bout
         player = sit(bout, ticket)
         _check_open(bout)
+        _check_own_terms(bout)
         _change_terms(bout, player, sheets, options)
 
 
@@ -132,7 +135,7 @@ def give_the_word(fights: Fights, ticket: Ticket) -> None:
 def may_begin(bout: Bout) -> bool:
     """Whether the referee's word would begin the fight now."""
     record = bout.record
-    accounts = any(player.account and not player.referees for player in record.players)
+    accounts = record.billing or any(player.account and not player.referees for player in record.players)
     return _all_accepted(bout) or not (
         bout.setup.rulebook.needs_everyone or record.arrangement.referee_fights or accounts
     )
@@ -147,6 +150,11 @@ def _check_open(bout: Bout, terms: int | None = None) -> None:
         raise ConflictError("The challenge was declined." if bout.record.declined else "The fight has already begun.")
     if terms not in (None, bout.record.terms):
         raise ConflictError("The terms have changed since you read them. Look again, and then answer.")
+
+
+def _check_own_terms(bout: Bout) -> None:
+    if bout.record.billing:
+        raise ForbiddenError("This bout belongs to a tournament. Withdraw there, or speak to its organiser.")
 
 
 def _change_terms(

@@ -7,6 +7,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from dicefight.core.dice import Seed
 from dicefight.service.live import Watchers
 from dicefight.store import signals
 from dicefight.store.database import Database
@@ -16,6 +17,7 @@ from dicefight.store.database import Database
 class Community:
     database: Database
     clock: Callable[[], float] = time.time
+    new_seed: Callable[[], Seed] = Seed.new
     watchers: Watchers = field(default_factory=Watchers)
 
     def announce(self, connection: Connection, subject: str, revision: int) -> None:

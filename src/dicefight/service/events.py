@@ -70,6 +70,11 @@ class Recovered(Event):
     pass
 
 
+@dataclass(slots=True)
+class CalledOff(Event):
+    why: str
+
+
 def _player(seats: tuple[str, ...]) -> Part:
     return "The referee" if REFEREE in seats else name(seats[0])
 
@@ -135,3 +140,8 @@ def _emote_hidden(event: EmoteHidden) -> Line:
 @AROUND.tells
 def _recovered(event: Recovered) -> Line:
     return line("The fight is restored from a backup. Any moves made after that backup are lost.", tone="note")
+
+
+@AROUND.tells
+def _called_off(event: CalledOff) -> Line:
+    return line(f"The bout is called off: {event.why}.", tone="end")

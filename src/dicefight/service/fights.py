@@ -156,7 +156,7 @@ def _columns(bout: Bout) -> dict[str, Any]:
         "record": shapes.dump(bout.record),
         "updated_at": bout.now,
         "visibility": bout.record.arrangement.visibility,
-        "due_at": 0 if standing_orders.next_answer(bout) else clocks.next_due(bout),
+        "due_at": 0 if bout.unreported or standing_orders.next_answer(bout) else clocks.next_due(bout),
     }
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from dicefight.service import push, timeouts
 from dicefight.service.fights import Fights
-from dicefight.store import accounts, signals
+from dicefight.service.tournaments import progress
+from dicefight.store import accounts, signals, tournaments
 from dicefight.store import fights as stored
 from dicefight.store.database import StorageError
 
@@ -57,6 +58,7 @@ class Keeper:
         for fight_id in due:
             try:
                 timeouts.enforce(fights, fight_id)
+                progress.collect(fights, fight_id)
             except StorageError:
                 raise
             except Exception:  # one broken fight must not hold up the others
@@ -73,7 +75,7 @@ class Keeper:
                 watchers.wake(*signal)
             elif watched := watchers.watched:
                 with database.reading() as connection:
-                    revisions = stored.revisions(connection, watched)
+                    revisions = stored.revisions(connection, watched) | tournaments.revisions(connection, watched)
                 for subject, revision in revisions.items():
                     watchers.wake(subject, revision)
 

@@ -32,6 +32,8 @@ def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) 
                     return bout, earlier
             if not _is_emote(text):
                 raise ConflictError(f"The fight has moved on, so that move was not made. {bout.awaiting}".strip())
+        if bout.record.billing and bout.status == "finished" and not _is_emote(text):
+            raise ConflictError("The result has gone into the bracket. Its organiser can correct it.")
         carry_in(change)
         entry = make(change, seat, text, key=key)
     return follow_orders(fights, bout), entry

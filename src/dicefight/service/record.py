@@ -53,6 +53,17 @@ class Ticket:
 HOST = -1  # the ticket of whoever set the fight up, which shows the links and speaks for no seat
 
 
+@dataclass(slots=True, frozen=True)
+class Billing:
+    """Where a fight stands in a tournament."""
+
+    tournament: str
+    bracket: str
+    key: str
+    title: str
+    reported: str = "challenge"  # the fight's status, as the bracket last heard it
+
+
 @dataclass(slots=True)
 class Timer:
     question: str
@@ -87,6 +98,7 @@ class Record:
     hidden: tuple[str, ...] = ()  # digests of emotes
     house_rules: str = ""  # the name of the saved set, while the options are still that set's
     characters: dict[str, str] = field(default_factory=dict)  # seat: the stored character's id
+    billing: Billing | None = None
     clocks: Clocks = field(default_factory=Clocks)
     terms: int = 1  # counts changes to the set-up, so that nobody accepts terms that they have not seen
     declined: bool = False

@@ -39,7 +39,8 @@ def replace_tables(source: Connection, target: Connection) -> None:
 def is_empty(connection: Connection) -> bool:
     """A server that has only been started has settings and a first admin's link, and nothing of anyone's."""
     return not any(
-        connection.execute(select(metadata.tables[name]).limit(1)).first() for name in ("fights", "accounts")
+        connection.execute(select(metadata.tables[name]).limit(1)).first()
+        for name in ("fights", "accounts", "tournaments")
     )
 
 

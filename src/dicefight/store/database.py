@@ -46,7 +46,8 @@ class _Transaction(threading.local):
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, durable: bool = True) -> None:
+        """A database that is only scratch need not be `durable`."""
         self.url = _parse(url)
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
         self._open = _Transaction()
@@ -57,7 +58,7 @@ class Database:
             except OSError as error:
                 raise StorageError(f"The folder for the database cannot be made: {error}.") from None
             # One writing connection, which avoids a race between commits and checkpoints in older SQLite.
-            self._writer, self._reader = _sqlite(self.url, 1), _sqlite(self.url, 8)
+            self._writer, self._reader = _sqlite(self.url, 1, durable), _sqlite(self.url, 8, durable)
             self._turn = threading.Lock()
         else:
             self._writer = self._reader = create_engine(
@@ -83,6 +84,9 @@ class Database:
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Reading in which every query sees the same moment."""
+        if self._open.connection:
+            yield self._open.connection
+            return
         with self._failures(), self._reader.connect() as connection:
             if self.file:
                 connection.exec_driver_sql("BEGIN")
@@ -135,7 +139,7 @@ class Database:
         self._writer.dispose()
 
 
-def _sqlite(url: URL, connections: int) -> Engine:
+def _sqlite(url: URL, connections: int, durable: bool) -> Engine:
     engine = create_engine(
         url,
         pool_size=connections,
@@ -146,7 +150,7 @@ def _sqlite(url: URL, connections: int) -> Engine:
 
     @event.listens_for(engine, "connect")
     def _prepare(connection: sqlite3.Connection, _: object) -> None:
-        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")
         connection.execute("PRAGMA foreign_keys=ON")
 
     return engine

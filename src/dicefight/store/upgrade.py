@@ -17,8 +17,8 @@ def migrations() -> Config:
     return config
 
 
-def open_database(url: str) -> Database:
-    database = Database(url)
+def open_database(url: str, *, durable: bool = True) -> Database:
+    database = Database(url, durable=durable)
     try:
         upgrade(database, migrations())
     except BaseException:

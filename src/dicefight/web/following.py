@@ -1,5 +1,6 @@
 """A fight's changes as they happen, for server-sent events."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -41,3 +42,12 @@ async def follow(fights: Fights, fight_id: str, after: int) -> AsyncIterator[tup
             revision, after = bout.revision, entries[-1].number if entries else after
             if after < bout.record.last_entry:
                 changed.set()
+
+
+async def changes(fights: Fights, subject: str) -> AsyncIterator[None]:
+    """Once at once, and again whenever the subject changes."""
+    with fights.community.watchers.watch(subject) as changed:
+        while await changed.wait() and not fights.community.watchers.closing:
+            changed.clear()
+            yield
+            await asyncio.sleep(0.5)  # a busy event is drawn again at most this often

@@ -12,6 +12,7 @@ from starlette.datastructures import FormData
 
 from dicefight.core.sheets import Form
 
+CLOCKS = (60, 120, 300, 900, 3600, 6 * 3600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)  # on offer, in seconds
 Schema = Mapping[str, Any]
 Kind = Literal["text", "number", "check", "select", "list", "rows"]
 
@@ -34,6 +35,9 @@ class Posted:
 
     def all(self, name: str) -> list[str]:
         return self._values.get(name, [])
+
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self[name].splitlines() if line.strip()]
 
     def number(self, name: str) -> int | None:
         return int(self[name]) if re.fullmatch(r"[0-9]{1,9}", self[name].strip()) else None

@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -14,6 +13,7 @@ from starlette.datastructures import FormData
 
 from dicefight.core.errors import DicefightError
 from dicefight.service import credentials, tokens
+from dicefight.service.addresses import is_local
 from dicefight.service.community import Community
 from dicefight.service.errors import UnknownVisitorError
 from dicefight.service.fights import Fights
@@ -23,16 +23,6 @@ from dicefight.web.refusals import classify, problems_of
 from dicefight.web.templating import templates
 
 COOKIE = "dicefight"
-
-
-def is_local(url: str) -> bool:
-    """Whether a link to this address works only on the computer that serves it."""
-    host = urlsplit(url).hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
 
 
 @dataclass(frozen=True)

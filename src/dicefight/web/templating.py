@@ -10,6 +10,10 @@ from dicefight.rulebooks import rulebook
 from dicefight.service.clocks import duration
 
 
+def iso(seconds: float) -> str:
+    return datetime.fromtimestamp(int(seconds), UTC).isoformat()
+
+
 def when(seconds: float) -> Markup:
     """The page's script rewrites it in the reader's own time."""
     moment = datetime.fromtimestamp(int(seconds), UTC)
@@ -24,4 +28,4 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"when": when, "duration": duration, "counted": counted, "rulebook": rulebook}
+templates.filters |= {"iso": iso, "when": when, "duration": duration, "counted": counted, "rulebook": rulebook}

@@ -36,6 +36,7 @@ SHINOBI = Rulebook(
     options=ShinobiOptions,
     fighters=range(2, limits.FIGHTERS + limits.SUMMONS + 1),
     verbs=frozenset(_ON_A_TURN | _ANSWERS),
+    ways_out=frozenset({"escape"}),
     keywords=KEYWORDS,
     topics={
         "turn": Topic("take a turn", "pass"),

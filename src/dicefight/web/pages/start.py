@@ -10,14 +10,13 @@ from dicefight.service import accounts, challenges, characters, house_rules, lin
 from dicefight.service.challenges import Created
 from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement, Visibility
-from dicefight.web.forms import Posted, Posting
+from dicefight.web.forms import CLOCKS, Posted, Posting
 from dicefight.web.pages.draft import Draft
 from dicefight.web.site import Visit, Visiting, see
 
 router = APIRouter()
 
 
-_CLOCKS = (60, 120, 300, 900, 3600, 6 * 3600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)
 _LIVE_SHOWN = 8
 
 
@@ -28,7 +27,7 @@ def _form(visit: Visit, draft: Draft, ways: dict[str, str], saved: str = "") -> 
         rulebooks=all_rulebooks(),
         draft=draft,
         ways=ways,
-        clocks=_CLOCKS,
+        clocks=CLOCKS,
         saved=saved,
         sets=house_rules.saved(community, book),
         characters=_characters(visit, draft),

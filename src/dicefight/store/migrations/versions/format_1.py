@@ -135,6 +135,32 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_tickets_fight_id"), "tickets", ["fight_id"], unique=False)
     op.create_table(
+        "tournaments",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.String(length=32), nullable=True),
+        sa.Column("plan", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_tournaments_account_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tournaments")),
+    )
+    op.create_table(
+        "brackets",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("tournament_id", sa.String(length=32), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("rules", sa.String(length=40), nullable=False),
+        sa.Column("plan", sa.JSON(), nullable=False),
+        sa.Column("seeding", sa.Text(), nullable=False),
+        sa.Column("places", sa.JSON(), nullable=False),
+        sa.Column("rounds", sa.JSON(), nullable=False),
+        sa.Column("champion", sa.Text(), nullable=False),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["tournament_id"], ["tournaments.id"], name=op.f("fk_brackets_tournament_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_brackets")),
+    )
+    op.create_index(op.f("ix_brackets_tournament_id"), "brackets", ["tournament_id"], unique=False)
+    op.create_table(
         "seats",
         sa.Column("fight_id", sa.String(length=32), nullable=False),
         sa.Column("seat", sa.Text(), nullable=False),
@@ -148,3 +174,52 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_seats_account_id_standing"), "seats", ["account_id", "standing"], unique=False)
     op.create_index(op.f("ix_seats_character_id"), "seats", ["character_id"], unique=False)
+    op.create_table(
+        "entrants",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("tournament_id", sa.String(length=32), nullable=False),
+        sa.Column("bracket_id", sa.String(length=32), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("player", sa.Text(), nullable=False),
+        sa.Column("account_id", sa.String(length=32), nullable=True),
+        sa.Column("character_id", sa.String(length=32), nullable=True),
+        sa.Column("digest", sa.String(length=64), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("race", sa.Text(), nullable=False),
+        sa.Column("weapon", sa.Text(), nullable=False),
+        sa.Column("availability", sa.Text(), nullable=False),
+        sa.Column("zone", sa.Text(), nullable=False),
+        sa.Column("hours", sa.JSON(), nullable=False),
+        sa.Column("sheet", sa.JSON(), nullable=False),
+        sa.Column("status", sa.String(length=12), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("checked_in", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["accounts.id"], name=op.f("fk_entrants_account_id")),
+        sa.ForeignKeyConstraint(["bracket_id"], ["brackets.id"], name=op.f("fk_entrants_bracket_id")),
+        sa.ForeignKeyConstraint(["character_id"], ["characters.id"], name=op.f("fk_entrants_character_id")),
+        sa.ForeignKeyConstraint(["tournament_id"], ["tournaments.id"], name=op.f("fk_entrants_tournament_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entrants")),
+        sa.UniqueConstraint("digest", name=op.f("uq_entrants_digest")),
+    )
+    op.create_index(op.f("ix_entrants_account_id"), "entrants", ["account_id"], unique=False)
+    op.create_index(op.f("ix_entrants_bracket_id"), "entrants", ["bracket_id"], unique=False)
+    op.create_index(op.f("ix_entrants_tournament_id"), "entrants", ["tournament_id"], unique=False)
+    op.create_table(
+        "fixtures",
+        sa.Column("bracket_id", sa.String(length=32), nullable=False),
+        sa.Column("key", sa.String(length=20), nullable=False),
+        sa.Column("places", sa.JSON(), nullable=False),
+        sa.Column("entrants", sa.JSON(), nullable=False),
+        sa.Column("fights", sa.JSON(), nullable=False),
+        sa.Column("begun", sa.Boolean(), nullable=False),
+        sa.Column("result", sa.String(length=12), nullable=False),
+        sa.Column("winner", sa.Integer(), nullable=False),
+        sa.Column("drawn", sa.Boolean(), nullable=False),
+        sa.Column("rated_at", sa.Double(), nullable=True),
+        sa.Column("at", sa.Double(), nullable=True),
+        sa.Column("proposed_at", sa.Double(), nullable=True),
+        sa.Column("proposed_by", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(["bracket_id"], ["brackets.id"], name=op.f("fk_fixtures_bracket_id")),
+        sa.PrimaryKeyConstraint("bracket_id", "key", name=op.f("pk_fixtures")),
+    )
+    op.create_index(op.f("ix_fixtures_at"), "fixtures", ["at"], unique=False)

@@ -1,0 +1,202 @@
+"""D24 to D26: signing up, and what becomes of an entry."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dicefight.core import limits
+from dicefight.core.errors import SetupError
+from dicefight.core.sheets import Form, Text, filled, key_of
+from dicefight.core.words import fold, listed, quoted
+from dicefight.service import characters, tokens
+from dicefight.service.community import Community
+from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
+from dicefight.service.fights import Fights
+from dicefight.service.tournaments.boards import Board
+from dicefight.service.tournaments.organising import Held, changing, check_sheet, reading
+from dicefight.service.tournaments.plans import Availability, Entry
+from dicefight.service.tournaments.progress import Progress
+from dicefight.store import fights as stored
+from dicefight.store.accounts import Account
+from dicefight.store.characters import Character
+from dicefight.store.tournaments import ENTRANTS, Entrant, EntryStatus
+from dicefight.tournament.entries import Claim, Quota, lacking, over_quota, same
+
+
+@dataclass(frozen=True)
+class Entered:
+    entrant: Entrant
+    token: str = ""  # of the private link, for one with no account
+
+
+class _Reason(Form):
+    reason: Text
+
+
+def enter(community: Community, by: Account, tournament_id: str, entry: Entry) -> Entered:
+    """For oneself; or, from the organiser and with a `player`, for someone else, who is then approved at once."""
+    with changing(community, tournament_id, by if entry.player else None) as held:
+        bracket = held.bracket(entry.bracket)
+        board, plan = Board(bracket, {}, {}), held.plan
+        if not entry.player and (bracket.places or not plan.takes_entries(community.clock())):
+            raise ConflictError("Sign-up is not open now. The organiser can still enter you.")
+        if "race" in board.rulebook.sheet.model_fields:
+            given = {"race": entry.race, "weapon": entry.weapon, "availability": entry.availability or entry.hours}
+            if missing := lacking(given):
+                raise SetupError(missing)
+        character = None if entry.player else _character(community, by, entry.name)
+        sheet = _sheet(board, entry, character)
+        token = tokens.new_token() if entry.player else ""
+        entrant = Entrant(
+            id=tokens.new_id(),
+            tournament_id=tournament_id,
+            bracket_id=bracket.id,
+            number=ENTRANTS.count(held.connection, tournament_id=tournament_id),
+            player=entry.player or by.name,
+            account_id=by.id if character else None,
+            character_id=character.id if character else None,
+            digest=tokens.digest(token) if token else None,
+            sheet=sheet,
+            status="approved" if held.organised_by(by) else "pending",
+            **entry.model_dump(include={"name", "race", "weapon", *Availability.model_fields}),
+        )
+        _check_room(held, entrant)
+        ENTRANTS.add(held.connection, entrant)
+    return Entered(entrant, token)
+
+
+def _character(community: Community, account: Account, name: str) -> Character:
+    """The account's own of that name, made if need be, so that the bouts go on its record."""
+    own = (each for each in characters.of_account(community, account.id) if each.folded == same(name))
+    return next(own, None) or characters.create(community, account, name)
+
+
+def _sheet(board: Board, entry: Entry, character: Character | None) -> dict[str, Any]:
+    """It is frozen for the whole bracket."""
+    book = board.rulebook
+    models: dict[str, Mapping[str, Any]] = {fold(label): sheet for label, sheet in book.ready_made.items()}
+    given = entry.sheet or (character and character.sheets.get(book.key)) or models.get(fold(entry.ready_made), {})
+    if models and not given:
+        raise SetupError(
+            f"{entry.name} needs a sheet for {book.title}, or one of the ready-made: {listed(models, 'or')}."
+        )
+    described = {"race": entry.race, "weapon": entry.weapon} if "race" in book.sheet.model_fields else {}
+    kept = {key_of(key): value for key, value in given.items() if key_of(key) not in characters.keys_not_kept(book)}
+    sheet = {**kept, **described, "name": entry.name}
+    check_sheet(book, sheet, board.plan.options)
+    return sheet
+
+
+def _check_room(held: Held, new: Entrant) -> None:
+    """Under the tournament's lock, so that two requests at once cannot both take the last room."""
+    plan = held.plan
+    standing = [each for each in ENTRANTS.all(held.connection, tournament_id=new.tournament_id) if each.stands]
+    claims = [Claim(each.player, each.name, each.bracket_id) for each in (new, *standing)]
+    if refusal := over_quota(claims[0], claims[1:], Quota(plan.characters, plan.in_a_bracket)):
+        raise ConflictError(refusal)
+    rivals = [each for each in standing if each.bracket_id == new.bracket_id]
+    if same(new.name) in (same(each.name) for each in rivals):
+        raise ConflictError(f"Someone else has entered {quoted(new.name)} in this bracket. Add a surname or a title.")
+    if len(rivals) >= limits.ENTRANTS:
+        raise ConflictError(f"This bracket is full, with {limits.ENTRANTS} entrants.")
+
+
+def by_link(community: Community, token: str) -> Entrant:
+    with community.database.reading() as connection:
+        if entrant := ENTRANTS.get(connection, digest=tokens.digest(token)):
+            return entrant
+    raise NotFoundError(
+        "This link opens no entry. Check that all of it was copied, or ask the organiser for a new one."
+    )
+
+
+def read(community: Community, entrant_id: str) -> Entrant:
+    with community.database.reading() as connection:
+        if entrant := ENTRANTS.get(connection, id=entrant_id):
+            return entrant
+    raise NotFoundError("There is no such entry.")
+
+
+def own(community: Community, account: Account, entrant_id: str) -> Entrant:
+    """An entry that the account may act for: its own, or any in a tournament that it organises."""
+    entrant = read(community, entrant_id)
+    with reading(community, entrant.tournament_id) as held:
+        if entrant.account_id != account.id and not held.organised_by(account):
+            raise ForbiddenError("That is someone else's entry.")
+    return entrant
+
+
+def of_account(community: Community, account: Account) -> list[Entrant]:
+    with community.database.reading() as connection:
+        return ENTRANTS.all(connection, account_id=account.id)
+
+
+def _set_status(fights: Fights, held: Held, entrant_id: str, status: EntryStatus, reason: str) -> None:
+    entrant = read(fights.community, entrant_id)
+    placed = entrant.id in held.bracket(entrant.bracket_id).places
+    if placed and (status == "denied" or not entrant.stands):
+        raise ConflictError(f"{entrant.name}'s bracket has started. They can only withdraw or be disqualified, once.")
+    if status == "approved" and not entrant.stands:
+        _check_room(held, entrant)
+    ENTRANTS.put(
+        held.connection, replace(entrant, status=status, reason=filled(_Reason, {"reason": reason}, "").reason)
+    )
+    if placed:
+        Progress.of(fights, held, entrant.bracket_id).settle()
+
+
+def decide(fights: Fights, by: Account, entrant_id: str, status: EntryStatus, reason: str = "") -> None:
+    with changing(fights.community, read(fights.community, entrant_id).tournament_id, by) as held:
+        if status in ("denied", "disqualified") and not reason.strip():
+            raise SetupError("Give a reason, which the entrant will see (D26).")
+        _set_status(fights, held, entrant_id, status, reason)
+
+
+def approve_all(community: Community, by: Account, tournament_id: str) -> None:
+    with changing(community, tournament_id, by) as held:
+        ENTRANTS.change(held.connection, {"status": "approved"}, tournament_id=tournament_id, status="pending")
+
+
+def withdraw(fights: Fights, entrant: Entrant) -> None:
+    with changing(fights.community, entrant.tournament_id) as held:
+        if read(fights.community, entrant.id).stands:
+            _set_status(fights, held, entrant.id, "withdrawn", "")
+
+
+def check_in(community: Community, entrant: Entrant) -> None:
+    with changing(community, entrant.tournament_id) as held:
+        ENTRANTS.change(held.connection, {"checked_in": True}, id=entrant.id)
+
+
+def set_availability(community: Community, entrant: Entrant, availability: Availability) -> None:
+    with changing(community, entrant.tournament_id) as held:
+        ENTRANTS.change(held.connection, availability.written(), id=entrant.id)
+
+
+def new_link(fights: Fights, by: Account, entrant_id: str) -> str:
+    """The old one stops working, also for a bout that is under way."""
+    entrant, token = read(fights.community, entrant_id), tokens.new_token()
+    with changing(fights.community, entrant.tournament_id, by) as held:
+        if entrant.account_id:
+            raise ConflictError(f"{entrant.name}'s player has an account, and needs no link.")
+        ENTRANTS.change(held.connection, {"digest": tokens.digest(token)}, id=entrant.id)
+        if fight_id := present_fight(fights.community, entrant):
+            seat_token(fights, token, fight_id)
+    return token
+
+
+def present_fight(community: Community, entrant: Entrant) -> str | None:
+    with reading(community, entrant.tournament_id) as held:
+        board = Board.of(held, held.bracket(entrant.bracket_id))
+    open_ = (each for each in board.fixtures.values() if entrant.id in each.entrants and not each.result)
+    return next((each.fights[-1] for each in open_ if each.fights), None)
+
+
+def seat_token(fights: Fights, link_token: str, fight_id: str) -> str:
+    """The link to an entrant's seat in their bout. It follows from their own link, so it is the same every time."""
+    entrant, token = by_link(fights.community, link_token), tokens.derived_token(link_token, fight_id)
+    if fight_id != present_fight(fights.community, entrant):
+        raise ConflictError(f"{entrant.name} has no such bout to fight now.")
+    with fights.changing(fight_id) as change:
+        stored.issue_ticket(change.connection, tokens.digest(token), fight_id, change.bout.record.holder(entrant.name))
+    return token

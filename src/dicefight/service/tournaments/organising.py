@@ -1,0 +1,167 @@
+"""Making a tournament and its brackets, and the lock under which all changes to one are made."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection
+
+from dicefight.core import limits
+from dicefight.core.errors import SetupError
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.setup import Setup
+from dicefight.core.sheets import filled
+from dicefight.core.words import did_you_mean, fold, listed, quoted
+from dicefight.rulebooks import bracket_rulebook, short_name
+from dicefight.service import tokens
+from dicefight.service.accounts import require_organiser
+from dicefight.service.community import Community
+from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
+from dicefight.service.line_ups import with_house_rules
+from dicefight.service.tournaments.plans import BracketPlan, Plan
+from dicefight.store.accounts import Account
+from dicefight.store.tournaments import BRACKETS, ENTRANTS, TOURNAMENTS, Bracket, Tournament
+
+# Whoever can run commands on the server's own machine.
+OPERATOR = Account("", "the operator", "", "", "admin", False, 0)
+_MOST_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Held:
+    """A tournament, as one connection sees it."""
+
+    connection: Connection
+    tournament: Tournament
+
+    @property
+    def plan(self) -> Plan:
+        return Plan.model_validate(self.tournament.plan)
+
+    @property
+    def brackets(self) -> list[Bracket]:
+        return BRACKETS.all(self.connection, order=BRACKETS.c.number, tournament_id=self.tournament.id)
+
+    def bracket(self, name: str) -> Bracket:
+        """By its id or name. With only one, the name may be left out."""
+        brackets = self.brackets
+        names = [each.plan["name"] for each in brackets]
+        for each in brackets:
+            if fold(name[:200]) in (each.id, fold(each.plan["name"])) or (not name and len(brackets) == 1):
+                return each
+        advice = did_you_mean(name, names) or f" There are: {listed(names) or 'none'}."
+        raise NotFoundError(f"No bracket is called {quoted(name)}.{advice}")
+
+    def organised_by(self, account: Account | None) -> bool:
+        return bool(
+            account and (account.administers or (account.organises and account.id == self.tournament.account_id))
+        )
+
+    def require(self, account: Account) -> None:
+        if not self.organised_by(account):
+            raise ForbiddenError("Only this tournament's organiser can do that.")
+
+
+def _found(connection: Connection, tournament_id: str, lock: bool) -> Held:
+    if tournament := TOURNAMENTS.get(connection, lock=lock, id=tournament_id):
+        return Held(connection, tournament)
+    raise NotFoundError("There is no such tournament. Check that the whole link was copied.")
+
+
+@contextmanager
+def reading(community: Community, tournament_id: str) -> Iterator[Held]:
+    with community.database.snapshot() as connection:
+        yield _found(connection, tournament_id, lock=False)
+
+
+@contextmanager
+def changing(community: Community, tournament_id: str, by: Account | None = None) -> Iterator[Held]:
+    """One transaction, with the tournament locked before any of its fights. `by` has to be its organiser."""
+    with community.database.writing() as connection:
+        held = _found(connection, tournament_id, lock=True)
+        if by:
+            held.require(by)
+        yield held
+        revision = _found(connection, tournament_id, lock=False).tournament.revision + 1
+        TOURNAMENTS.change(connection, {"revision": revision}, id=tournament_id)
+        community.announce(connection, tournament_id, revision)
+
+
+def latest(community: Community) -> list[Tournament]:
+    with community.database.reading() as connection:
+        return TOURNAMENTS.all(connection, order=TOURNAMENTS.c.created_at.desc(), limit=_MOST_LISTED)
+
+
+def find(community: Community, name: str) -> str:
+    """The id of the latest tournament whose name starts so. An id stands for itself."""
+    fitting = (each.id for each in latest(community) if fold(each.plan["name"]).startswith(fold(name[:200])))
+    return next(fitting, name)
+
+
+def champions(community: Community) -> list[tuple[Tournament, Bracket]]:
+    with community.database.reading() as connection:
+        won = BRACKETS.all(connection, BRACKETS.c.champion != "", order=BRACKETS.c.ended_at.desc(), limit=1000)
+        events = TOURNAMENTS.all(connection, TOURNAMENTS.c.id.in_({each.tournament_id for each in won}))
+    by_id = {each.id: each for each in events}
+    return [(by_id[each.tournament_id], each) for each in won]
+
+
+def create(community: Community, by: Account, plan: Plan, brackets: list[BracketPlan]) -> str:
+    require_organiser(by)
+    tournament = Tournament(tokens.new_id(), 1, by.id or None, plan.written(), community.clock())
+    with community.database.writing() as connection:
+        TOURNAMENTS.add(connection, tournament)
+        for each in brackets:
+            save_bracket(community, by, tournament.id, each)
+    return tournament.id
+
+
+def amend(community: Community, by: Account, tournament_id: str, changes: Mapping[str, Any]) -> None:
+    with changing(community, tournament_id, by) as held:
+        plan = filled(Plan, {**held.tournament.plan, **changes}, "")
+        TOURNAMENTS.change(held.connection, {"plan": plan.written()}, id=tournament_id)
+
+
+def save_bracket(community: Community, by: Account, tournament_id: str, plan: BracketPlan) -> None:
+    """Adds a bracket, or until it starts changes the one of that name. It takes its own copy of the house rules."""
+    book = bracket_rulebook(plan.rules)
+    options, label = with_house_rules(community, book, plan.house_rules, plan.options)
+    own = {"rules": book.key, "name": plan.name or short_name(book), "house_rules": label}
+    options = filled(book.options, options, "options").changed()
+    written = plan.written() | own | {"options": options}
+    with changing(community, tournament_id, by) as held:
+        brackets = held.brackets
+        if old := next((each for each in brackets if fold(each.plan["name"]) == fold(own["name"])), None):
+            _check_changeable(held, old, book, options)
+            BRACKETS.change(held.connection, {"plan": written, "rules": book.key}, id=old.id)
+        elif len(brackets) >= limits.BRACKETS:
+            raise SetupError(f"A tournament has at most {limits.BRACKETS} brackets.")
+        else:
+            number = max((each.number for each in brackets), default=0) + 1
+            BRACKETS.add(held.connection, Bracket(tokens.new_id(), tournament_id, number, book.key, written))
+
+
+def _check_changeable(held: Held, bracket: Bracket, book: Rulebook[Any], options: Mapping[str, Any]) -> None:
+    if bracket.places:
+        raise ConflictError(f"The bracket {quoted(bracket.plan['name'])} has started, and cannot be changed.")
+    entrants = ENTRANTS.all(held.connection, bracket_id=bracket.id)
+    if entrants and book.key != bracket.rules:
+        raise ConflictError("That bracket has entries, so it keeps its rulebook. Give the new one another name.")
+    for entrant in entrants:
+        if entrant.stands:
+            check_sheet(book, entrant.sheet, options)
+
+
+def check_sheet(book: Rulebook[Any], sheet: Mapping[str, Any], options: Mapping[str, Any]) -> None:
+    """By setting up a bout, so that none fails to be made in the middle of the event."""
+    Setup.checked(book, [sheet, {**next(iter(book.ready_made.values()), {}), "name": "an opponent"}], options)
+
+
+def remove_bracket(community: Community, by: Account, tournament_id: str, name: str) -> None:
+    with changing(community, tournament_id, by) as held:
+        bracket = held.bracket(name)
+        if bracket.places or any(each.stands for each in ENTRANTS.all(held.connection, bracket_id=bracket.id)):
+            raise ConflictError("A bracket with entrants cannot be removed. Deny or withdraw them first.")
+        ENTRANTS.remove(held.connection, bracket_id=bracket.id)
+        BRACKETS.remove(held.connection, id=bracket.id)

@@ -1,0 +1,79 @@
+"""What an organiser decides about a tournament and its brackets, and what an entrant gives."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from dicefight.core import limits
+from dicefight.core.errors import SetupError
+from dicefight.core.sheets import Form, Name, Text, Whole, spelt
+from dicefight.service import clocks
+from dicefight.tournament import schedules
+
+
+def _seconds(value: object) -> object:
+    try:
+        return (schedules.moment(value) if value else None) if isinstance(value, str) else value
+    except SetupError:
+        raise ValueError("it must be a date and time, like 2027-03-20 20:00") from None
+
+
+def _clock(seconds: int) -> int:
+    if seconds and not clocks.SHORTEST <= seconds <= clocks.LONGEST:
+        raise ValueError(f"it must be from {clocks.SHORTEST} to {clocks.LONGEST} seconds, or 0 for no clock")
+    return seconds
+
+
+def _zone(name: str) -> str:
+    try:
+        return schedules.zone(name or "UTC").key
+    except SetupError as error:
+        raise ValueError(str(error)) from None
+
+
+Moment = Annotated[Annotated[float, Field(ge=0, le=7e9)] | None, BeforeValidator(_seconds)]
+_FORMATS = ("single", "double", "round-robin", "swiss")
+
+
+class Plan(Form):
+    name: Text = Field(min_length=1, max_length=100)
+    about: Text = ""
+    opens: Moment = Field(None, description="When sign-up opens. If it is left out, at once.")
+    closes: Moment = Field(None, description="When it closes. If it is left out, as each bracket starts.")
+    characters: Whole = Field(2, ge=1, le=limits.ENTRANTS, description="The most that a person may enter.")
+    in_a_bracket: Whole = Field(1, ge=1, le=limits.ENTRANTS, description="The most of them in one bracket.")
+    check_in: bool = Field(False, description="Whoever has not checked in is left out at the start.")
+    bout_minutes: Whole = Field(60, ge=15, le=1440, description="For scheduling.")
+
+    def takes_entries(self, now: float) -> bool:
+        return (self.opens or 0) <= now and (self.closes is None or now < self.closes)
+
+
+class BracketPlan(Form):
+    rules: str = Field(description="A rulebook's key, or armed, mounted, archery or mage.")
+    name: Text = Field("", max_length=60)
+    format: Annotated[Literal["single", "double", "round-robin", "swiss"], spelt(*_FORMATS)] = "single"
+    third_place: bool = False
+    rounds: Whole = Field(0, ge=0, le=30, description="Of a Swiss. With 0, as many as its size needs.")
+    house_rules: Text = ""
+    options: dict[str, Any] = Field(default_factory=dict)
+    table_dice: bool = False
+    clock: Annotated[Whole, AfterValidator(_clock)] = 0
+
+
+class Availability(Form):
+    availability: Text = ""
+    zone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    hours: list[Annotated[Whole, Field(ge=0, lt=schedules.HOURS_IN_A_WEEK)]] = Field(
+        default_factory=list, max_length=schedules.HOURS_IN_A_WEEK, description="Of the week, from Monday at midnight."
+    )
+
+
+class Entry(Availability):
+    bracket: Text = Field(description="Its name or id.")
+    name: Name
+    race: Text = ""
+    weapon: Text = ""
+    player: Text = Field("", max_length=limits.NAME_LENGTH, description="From the organiser, for one with no account.")
+    ready_made: Text = Field("", description="Where the rulebook needs a sheet, and no stored character has one.")
+    sheet: dict[str, Any] = Field(default_factory=dict)

@@ -1,0 +1,153 @@
+"""What an organiser does once sign-up is over."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Literal
+
+from dicefight.core.errors import SetupError
+from dicefight.core.names import REFEREE
+from dicefight.core.words import counted, listed, quoted, tidy
+from dicefight.service import challenges, tokens
+from dicefight.service.errors import ConflictError
+from dicefight.service.fights import Fights
+from dicefight.service.record import Ticket
+from dicefight.service.tournaments import ratings
+from dicefight.service.tournaments.organising import changing
+from dicefight.service.tournaments.progress import Progress, collect
+from dicefight.store.accounts import Account
+from dicefight.store.tournaments import ENTRANTS, Entrant
+from dicefight.tournament.draws import lot
+from dicefight.tournament.pairings import NOBODY
+
+Seeding = Literal["random", "rating", "hand"]
+Undecided = Literal["draw", "absent"]
+
+
+@contextmanager
+def _running(fights: Fights, by: Account, tournament_id: str, bracket: str) -> Iterator[Progress]:
+    with changing(fights.community, tournament_id, by) as held:
+        progress = Progress.of(fights, held, bracket)
+        yield progress
+        progress.settle()
+
+
+def start(
+    fights: Fights,
+    by: Account,
+    tournament_id: str,
+    bracket: str,
+    seeding: Seeding = "random",
+    seed: str = "",
+    order: Sequence[str] = (),
+) -> None:
+    """By hand, `order` names the top seeds. Whatever is left to chance is drawn from `seed`, which is published."""
+    with _running(fights, by, tournament_id, bracket) as progress:
+        board, field = progress.board, _field(progress)
+        seed = "".join(filter(str.isprintable, tidy(seed[:100]))) or tokens.new_id()
+        field.sort(key=lambda each: lot(seed, each.name))
+        how = "at random"
+        if seeding == "rating":
+            skill = {each.key: each.rating for each in ratings.table(fights.community, board.bracket.rules)}
+            field.sort(key=lambda each: -skill.get(ratings.key_of(each), ratings.UNRATED))
+            how = "by rating, and then at random"
+        elif seeding == "hand":
+            top = list({found.id: found for found in (board.entrant(name, field) for name in order)}.values())
+            if not top or len(top) < len(order):
+                raise SetupError("To seed by hand, name the entrants from the top seed down, each once.")
+            field, how = top + [each for each in field if each not in top], "by hand, and then at random"
+        board.bracket.places = [each.id for each in field]
+        board.bracket.seeding = f"Seeded {how} from {quoted(seed) if len(seed) < 60 else seed}."
+
+
+def _field(progress: Progress) -> list[Entrant]:
+    board = progress.board
+    if board.bracket.places:
+        raise ConflictError(f"The bracket {quoted(board.plan.name)} has started already.")
+    if pending := [each.name for each in board.entrants.values() if each.status == "pending"]:
+        raise ConflictError(f"First approve or deny {listed(pending)}.")
+    field = [each for each in board.entrants.values() if each.stands]
+    for absent in [each for each in field if not each.checked_in] if progress.held.plan.check_in else ():
+        field.remove(absent)
+        ENTRANTS.put(progress.held.connection, replace(absent, status="withdrawn", reason="did not check in"))
+    if len(field) < 2:
+        raise ConflictError(
+            f"A bracket needs 2 entrants, and this has {counted(len(field), 'who is', 'who are')} ready."
+        )
+    return field
+
+
+def give_the_order(fights: Fights, by: Account, tournament_id: str, bracket: str, key: str) -> str:
+    """D27. The id of the fight that has begun."""
+    with _running(fights, by, tournament_id, bracket) as progress:
+        fixture = progress.board.fixture(key)
+        if fixture.result:
+            raise ConflictError(f"Bout {fixture.key} is decided.")
+        bout = fights.read(fixture.fights[-1])
+        challenges.give_the_word(fights, Ticket(bout.id, bout.record.holder(REFEREE)))
+    collect(fights, bout.id)
+    return bout.id
+
+
+def record(
+    fights: Fights,
+    by: Account,
+    tournament_id: str,
+    bracket: str,
+    key: str,
+    winner: str = "",
+    undecided: Undecided | None = None,
+) -> None:
+    """The result of a bout that was fought elsewhere or not at all, or a correction to any result."""
+    with _running(fights, by, tournament_id, bracket) as progress:
+        board, fixture = progress.board, progress.board.fixture(key)
+        if bool(winner) == bool(undecided):
+            raise SetupError("Give the winner, or else say that it was a draw or that both were absent.")
+        if undecided == "draw" and board.draw.eliminates:
+            raise ConflictError("This bracket needs a winner in every bout. Have it fought again, or name one.")
+        place = NOBODY
+        if winner:
+            won = board.entrant(winner, [board.entrants[each] for each in fixture.entrants])
+            place = fixture.places[fixture.entrants.index(won.id)]
+        if fixture.result and (fixture.winner, fixture.drawn) == (place, undecided == "draw"):
+            return
+        if board.draw.format == "swiss":  # later rounds were paired from this result
+            played = next(each.round for each in board.lay_out().pairings if each.key == fixture.key)
+            board.bracket.rounds = board.bracket.rounds[:played]
+        progress.decide(fixture, "recorded", place, undecided == "draw", "the organiser has recorded its result")
+
+
+def _placed(progress: Progress, name: str) -> tuple[int, Entrant]:
+    board = progress.board
+    entrant = board.entrant(name)
+    if entrant.id not in board.bracket.places:
+        raise ConflictError(f"{entrant.name} has no place in this bracket.")
+    return board.bracket.places.index(entrant.id), entrant
+
+
+def swap(fights: Fights, by: Account, tournament_id: str, bracket: str, one: str, other: str) -> None:
+    with _running(fights, by, tournament_id, bracket) as progress:
+        board, pair = progress.board, [_placed(progress, name) for name in (one, other)]
+        for place, entrant in pair:
+            own = [each for each in board.fixtures.values() if place in each.places]
+            if not entrant.stands or any(each.result or progress.has_begun(each) for each in own):
+                raise ConflictError(f"{entrant.name} has had a bout or has left, so their seed cannot be swapped.")
+        for (place, _), (_, entrant) in zip(pair, reversed(pair), strict=True):
+            board.bracket.places[place] = entrant.id
+        board.bracket.seeding += f" {pair[0][1].name} and {pair[1][1].name} were swapped."
+
+
+def substitute(fights: Fights, by: Account, tournament_id: str, bracket: str, leaving: str, coming: str) -> None:
+    """The one who comes is entered first, and takes the place over as it stands."""
+    with _running(fights, by, tournament_id, bracket) as progress:
+        board = progress.board
+        (place, old), new = _placed(progress, leaving), board.entrant(coming)
+        if new.id in board.bracket.places or new.status != "approved":
+            raise ConflictError(f"A substitute is an approved entrant who has no place yet, and {new.name} is not.")
+        if board.bracket.ended_at:
+            raise ConflictError("This bracket is over.")
+        board.bracket.places[place] = new.id
+        board.bracket.seeding += f" {new.name} took the place of {old.name}."
+        if old.stands:
+            old.status, old.reason = "withdrawn", f"replaced by {new.name}"
+            ENTRANTS.put(progress.held.connection, old)

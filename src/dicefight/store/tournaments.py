@@ -1,0 +1,100 @@
+"""Tournaments, their brackets and entrants, and the bouts that have been made so far."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sqlalchemy import Connection, select
+
+from dicefight.store import schema
+from dicefight.store.rows import Rows
+
+EntryStatus = Literal["pending", "approved", "denied", "withdrawn", "disqualified"]
+Result = Literal["", "fought", "recorded", "walkover"]
+
+
+@dataclass(slots=True)
+class Tournament:
+    id: str
+    revision: int
+    account_id: str | None  # none if it was made on the command line
+    plan: dict[str, Any]
+    created_at: float
+
+
+@dataclass(slots=True)
+class Bracket:
+    id: str
+    tournament_id: str
+    number: int
+    rules: str
+    plan: dict[str, Any]
+    seeding: str = ""  # how it was done, in words
+    places: list[str] = field(default_factory=list)  # entrants' ids, once it has started
+    rounds: list[Any] = field(default_factory=list)
+    champion: str = ""  # a name
+    ended_at: float | None = None
+
+
+@dataclass(slots=True)
+class Entrant:
+    id: str
+    tournament_id: str
+    bracket_id: str
+    number: int
+    player: str
+    account_id: str | None
+    character_id: str | None
+    digest: str | None  # of the private link, for one with no account
+    name: str
+    race: str
+    weapon: str
+    availability: str
+    zone: str
+    hours: list[int]
+    sheet: dict[str, Any]
+    status: EntryStatus
+    reason: str = ""
+    checked_in: bool = False
+
+    @property
+    def stands(self) -> bool:
+        return self.status in ("pending", "approved")
+
+
+@dataclass(slots=True)
+class Fixture:
+    """One bout of a bracket."""
+
+    bracket_id: str
+    key: str
+    places: list[int]
+    entrants: list[str]  # who held those places for it
+    fights: list[str] = field(default_factory=list)  # any before the last were drawn, and fought again
+    begun: bool = False
+    result: Result = ""
+    winner: int = -1  # a place
+    drawn: bool = False
+    rated_at: float | None = None  # when it ended, if it counts for ratings
+    at: float | None = None
+    proposed_at: float | None = None
+    proposed_by: str = ""
+
+
+TOURNAMENTS = Rows(schema.tournaments, Tournament)
+BRACKETS = Rows(schema.brackets, Bracket)
+ENTRANTS = Rows(schema.entrants, Entrant)
+FIXTURES = Rows(schema.fixtures, Fixture)
+
+
+def revisions(connection: Connection, ids: Collection[str]) -> dict[str, int]:
+    rows = connection.execute(select(TOURNAMENTS.c.id, TOURNAMENTS.c.revision).where(TOURNAMENTS.c.id.in_(ids)))
+    return {row.id: row.revision for row in rows}
+
+
+def of_rulebook(connection: Connection, rules: str) -> tuple[list[Fixture], list[Entrant]]:
+    """The bouts that count for its ratings, in order, and all who have entered under it."""
+    brackets = select(BRACKETS.c.id).where(BRACKETS.c.rules == rules)
+    counting = FIXTURES.c.bracket_id.in_(brackets), FIXTURES.c.rated_at.is_not(None)
+    rated = FIXTURES.all(connection, *counting, order=FIXTURES.c.rated_at)
+    return rated, ENTRANTS.all(connection, ENTRANTS.c.bracket_id.in_(brackets))

@@ -1,0 +1,1 @@
+"""Entries, brackets and schedules, as pure functions."""
