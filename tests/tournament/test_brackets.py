@@ -25,7 +25,9 @@ def play_out(draw, random, trouble=0.0, winner=None):
             continue
         ready = [each for each in layout.pairings if each.ready]
         assert max(Counter(place for each in ready for place in each.places).values()) == 1
-        for bout in random.sample(ready, random.randint(1 + len(ready) // 2, len(ready))):
+        if draw.format == "round-robin" and draw.count > 16:  # a round at a time would take long
+            ready = [each for each in layout.pairings if not each.verdict]
+        for bout in random.sample(ready, random.randint(1 + len(ready) * 3 // 4, len(ready))):
             out.update(place for place in bout.places if random.random() < trouble)
             present = [place for place in bout.places if place not in out]
             won = (winner or random.choice)(present) if present else NOBODY
@@ -60,10 +62,10 @@ def test_losses_match_the_format(format_):
 
 @pytest.mark.parametrize("format_", FORMATS)
 def test_with_forfeits_the_event_still_ends(format_):
-    for count in range(2, 65 if format_ != "round-robin" else 30):
+    for count in range(2, 65):
         for trouble in (0.05, 0.5):
             layout, out = play_out(Draw(format_, count, third_place=True), Random(count), trouble)
-            assert layout.champion not in out or format_ == "single"
+            assert layout.champion not in out
             assert all(each.lost <= 2 for each in layout.standings) or format_ in ("round-robin", "swiss")
 
 

@@ -231,6 +231,7 @@ fixtures = Table(
     Column("entrants", JSON, nullable=False),
     Column("fights", JSON, nullable=False),
     Column("begun", Boolean, nullable=False),
+    Column("live", Boolean, nullable=False),
     Column("result", String(12), nullable=False),
     Column("winner", Integer, nullable=False),
     Column("drawn", Boolean, nullable=False),

@@ -72,6 +72,7 @@ class Fixture:
     entrants: list[str]  # who held those places for it
     fights: list[str] = field(default_factory=list)  # any before the last were drawn, and fought again
     begun: bool = False
+    live: bool = False
     result: Result = ""
     winner: int = -1  # a place
     drawn: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from dicefight.tournament import elimination, leagues
-from dicefight.tournament.pairings import Format, Layout, Verdicts
+from dicefight.tournament.pairings import NOBODY, Format, Layout, Verdicts
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class Draw:
         return self.format not in ("round-robin", "swiss")
 
     def lay_out(self, verdicts: Verdicts, out: Collection[int] = ()) -> Layout:
+        """`out` have withdrawn or are disqualified. They are never champion, not even by a bye."""
+        layout = self._by_format(verdicts, out)
+        return replace(layout, champion=NOBODY) if layout.champion in out else layout
+
+    def _by_format(self, verdicts: Verdicts, out: Collection[int]) -> Layout:
         match self.format:
             case "single":
                 return elimination.single(self.count, verdicts, self.third_place)

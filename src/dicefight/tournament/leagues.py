@@ -44,9 +44,7 @@ def _layout(count: int, pairings: list[Pairing], out: Collection[int], swiss: bo
     standings = _standings(count, pairings, out, swiss)
     if not all_paired or any(each.is_bout and not each.verdict for each in pairings):
         return Layout(pairings, UNKNOWN, standings)
-    return Layout(
-        pairings, NOBODY if standings[0].place in out or not standings[0].points else standings[0].place, standings
-    )
+    return Layout(pairings, standings[0].place if standings[0].points else NOBODY, standings)
 
 
 def round_robin(count: int, verdicts: Verdicts, out: Collection[int] = ()) -> Layout:

@@ -150,7 +150,7 @@ def _status(pairing: Pairing, fixture: Fixture) -> BoutStatus:
         return fixture.result if fixture.winner >= 0 else "drawn" if fixture.drawn else "absent"
     if NOBODY in pairing.places:
         return "bye"
-    return "waiting" if not pairing.ready else "live" if fixture.begun else "ready"
+    return "waiting" if not pairing.ready else "live" if fixture.live else "ready"
 
 
 def _bout(board: Board, pairing: Pairing) -> BoutShown:

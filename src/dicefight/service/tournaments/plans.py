@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
@@ -35,7 +35,11 @@ Moment = Annotated[Annotated[float, Field(ge=0, le=7e9)] | None, BeforeValidator
 _FORMATS = ("single", "double", "round-robin", "swiss")
 
 
-class Plan(Form):
+class _Given(Form):
+    model_config = ConfigDict(defer_build=False)  # FastAPI cannot take a deferred model as a body
+
+
+class Plan(_Given):
     name: Text = Field(min_length=1, max_length=100)
     about: Text = ""
     opens: Moment = Field(None, description="When sign-up opens. If it is left out, at once.")
@@ -49,7 +53,7 @@ class Plan(Form):
         return (self.opens or 0) <= now and (self.closes is None or now < self.closes)
 
 
-class BracketPlan(Form):
+class BracketPlan(_Given):
     rules: str = Field(description="A rulebook's key, or armed, mounted, archery or mage.")
     name: Text = Field("", max_length=60)
     format: Annotated[Literal["single", "double", "round-robin", "swiss"], spelt(*_FORMATS)] = "single"
@@ -61,7 +65,7 @@ class BracketPlan(Form):
     clock: Annotated[Whole, AfterValidator(_clock)] = 0
 
 
-class Availability(Form):
+class Availability(_Given):
     availability: Text = ""
     zone: Annotated[str, AfterValidator(_zone)] = "UTC"
     hours: list[Annotated[Whole, Field(ge=0, lt=schedules.HOURS_IN_A_WEEK)]] = Field(

@@ -158,7 +158,7 @@ class Progress:
         fixture = board.fixtures.get(billing.key)
         if not fixture or fixture.result or fixture.fights[-1:] != [bout.id] or not bout.match:
             return
-        fixture.begun = True
+        fixture.begun, fixture.live = True, not bout.fight.result
         if result := bout.fight.result:
             won = [
                 p

@@ -212,6 +212,7 @@ def upgrade() -> None:
         sa.Column("entrants", sa.JSON(), nullable=False),
         sa.Column("fights", sa.JSON(), nullable=False),
         sa.Column("begun", sa.Boolean(), nullable=False),
+        sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("result", sa.String(length=12), nullable=False),
         sa.Column("winner", sa.Integer(), nullable=False),
         sa.Column("drawn", sa.Boolean(), nullable=False),
