@@ -60,7 +60,9 @@ class Walk:
         at_table = {name: [] for name in self.setup.names if self.random.random() < 0.2}
         self.match = Match(self.setup, Dice(Seed(str(seed)), reported=at_table))
         self.steps = [self.match.begin()]
-        self.weights = {topic: weight * rare for topic, weight in _WEIGHTS.items()} | {YIELD: _WEIGHTS[YIELD]}
+        self.weights = {topic: weight * rare for topic, weight in _WEIGHTS.items()} | {
+            YIELD: _WEIGHTS[YIELD] * bool(rare)
+        }
 
     def pick(self):
         choices, weights = [], []

@@ -27,10 +27,10 @@ ROUTES = [
 ]
 # What anyone may do, and what any account may do to itself. A new route is closed until it is listed here.
 OPEN = re.compile(
-    r"""GET\ /(|fights|rules.*|sign-(in|up)|welcome/.*|house-rules|characters(/{character_id})?)
+    r"""GET\ /(|lab|fights|rules.*|sign-(in|up)|welcome/.*|house-rules|characters(/{character_id})?)
       | GET\ /api/v1/(rulebooks|house-rules|fights|characters.*)
-      | GET\ (/api/v1)?/(tournaments.*|champions|ratings/.*|t/{tournament_id}(|/live|/post|/calendar.ics))
-      | POST\ /(|sheet-notes|sign-(in|up|out)|api/v1/(fights|accounts|tokens))""",
+      | GET\ (/api/v1)?/(tournaments.*|champions|ratings/.*|t/{tournament_id}(|/live|/post|/chances|/calendar.ics))
+      | POST\ /(|lab|sheet-notes|sign-(in|up|out)|api/v1/(fights|accounts|tokens|simulations))""",
     re.VERBOSE,
 )
 OWN = re.compile(
@@ -40,7 +40,7 @@ OWN = re.compile(
     re.VERBOSE,
 )
 WATCHING = re.compile(
-    r"GET (/f|/api/v1/fights)/{fight_id}(|/(update|live|entries|post|file|archive|replay|dice|faces))"
+    r"GET (/f|/api/v1/fights)/{fight_id}(|/(update|live|entries|post|file|archive|replay|dice|faces|odds|history))"
 )
 # Bodies that are in order, so that nothing is refused for its shape.
 BODIES = {

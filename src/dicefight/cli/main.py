@@ -1,5 +1,7 @@
 """The commands and their flags."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,7 @@ import typer
 
 from dicefight.cli import tournament
 from dicefight.cli.flags import Json, refusals
+from dicefight.core import limits
 
 app = typer.Typer(
     help="A referee for roleplay dice fights.",
@@ -16,6 +19,14 @@ app = typer.Typer(
 )
 
 app.add_typer(tournament.app, name="tournament")
+
+
+@app.callback()
+def _prepare() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the solver's arrays are too small to gain from threads
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")  # a console that cannot show a name should not stop the fight
 
 
 @app.command()
@@ -44,12 +55,46 @@ def play(
     option: Annotated[list[str] | None, typer.Option("--option", "-o", help="A house rule, as KEY=VALUE.")] = None,
     table_dice: Annotated[bool, typer.Option("--table-dice", help="Roll your own dice, and report them.")] = False,
     seed: Annotated[str | None, typer.Option(help="Roll the same dice on every run.")] = None,
+    computer: Annotated[
+        list[str] | None, typer.Option("--computer", "-c", help="A fighter for the computer to play.")
+    ] = None,
 ) -> None:
-    """Fight at one keyboard."""
+    """Fight at one keyboard. With a single name, the computer is the opponent."""
     from dicefight.cli.play import play_at_keyboard
 
     with refusals():
-        play_at_keyboard(rules, names or [], option or [], table_dice, seed)
+        play_at_keyboard(rules, names or [], option or [], table_dice, seed, computer or [])
+
+
+@app.command()
+def odds(
+    file: Annotated[Path, typer.Argument(help="A fight file.")],
+    as_json: Json = False,
+    fights: Annotated[int, typer.Option("-n", min=1, max=limits.SIMULATED_FIGHTS, help="For an estimate.")] = 2000,
+) -> None:
+    """Each fighter's chance from where a fight file stops, and after each legal move."""
+    from dicefight.cli.odds import print_odds
+
+    with refusals():
+        print_odds(file, as_json, fights)
+
+
+@app.command()
+def simulate(
+    file: Annotated[Path, typer.Argument(help="A fight file.")],
+    fights: Annotated[int, typer.Option("-n", min=1, max=limits.SIMULATED_FIGHTS, help="How many fights.")] = 10_000,
+    seed: Annotated[str | None, typer.Option(help="Get the same result on every run.")] = None,
+    vary: Annotated[str, typer.Option(help="Side by side: hits=5,7 or Ana.str=12,16.", metavar="KEY=A,B")] = "",
+    as_json: Json = False,
+    plot: Annotated[Path | None, typer.Option(help="Draw it.", metavar="OUT.svg")] = None,
+    workers: Annotated[int, typer.Option(min=0, max=256, help="Processes; 0 for one on each core.")] = 0,
+    round_cap: Annotated[int, typer.Option(min=1, max=10_000, help="Rounds until a fight is a draw.")] = 100,
+) -> None:
+    """The balance lab: win rates and lengths over many fights."""
+    from dicefight.cli.odds import print_simulation
+
+    with refusals():
+        print_simulation(file, fights, seed, vary, as_json, plot, workers, round_cap)
 
 
 @app.command()

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, Literal
 
 from dicefight.cli.pairs import read_pairs
-from dicefight.cli.terminal import harmless
 from dicefight.core import shapes
 from dicefight.core.sheets import filled
+from dicefight.core.words import harmless
 from dicefight.service import accounts, addresses
 from dicefight.service.fights import Fights
 from dicefight.service.tournaments import entering, organising, publishing, running, scheduling

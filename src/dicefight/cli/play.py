@@ -8,27 +8,45 @@ from pathlib import Path
 from rich.console import Console
 
 from dicefight.cli.pairs import read_pairs
-from dicefight.cli.terminal import harmless, open_console, print_events, print_standing
+from dicefight.cli.terminal import open_console, print_events, print_standing
 from dicefight.core import hints
 from dicefight.core.dice import Dice, Seed
-from dicefight.core.errors import MoveError, SetupError
+from dicefight.core.errors import DicefightError, SetupError
 from dicefight.core.latecomers import read_entrants
 from dicefight.core.match import Match, Step
-from dicefight.core.names import has_speaker
+from dicefight.core.names import find_name, has_speaker
 from dicefight.core.setup import Setup
+from dicefight.core.stock_moves import random_roll
+from dicefight.core.words import harmless
 from dicefight.files.fight_file import play_file, read_fight_file
+from dicefight.odds.blind import blind
+from dicefight.odds.chances import odds
+from dicefight.odds.computer import computer_move
+from dicefight.odds.telling import odds_lines
 from dicefight.rulebooks import rulebook
 
 _HOW = (
     "Type a move, with an emote after a |. Tab completes. Start with “Name:” or “Referee:” to speak for another seat. "
-    "“help” explains the moves, and “quit” leaves."
+    "“help” explains the moves, “odds” weighs them, and “quit” leaves."
 )
 
 
 def play_at_keyboard(
-    rules: str, names: Sequence[str], options: Sequence[str], table_dice: bool, seed: str | None
+    rules: str,
+    names: Sequence[str],
+    options: Sequence[str],
+    table_dice: bool,
+    seed: str | None,
+    computer: Sequence[str],
 ) -> None:
+    if (
+        len(names) == 1
+        and not Path(rules).suffix
+        and len(read_entrants(book := rulebook(rules), names[0])) < book.fighters[0]
+    ):
+        names, computer = [*names, "Computer"], ["Computer"]
     match, steps = _start(rules, names, read_pairs(options), table_dice, seed)
+    computer = [find_name(name, match.seats[:-1]) for name in computer]
     console, ask = open_console(), _prompter()
     console.print(match.setup.rulebook.title, style="bold")
     console.print(_HOW, style="dim")
@@ -37,6 +55,9 @@ def play_at_keyboard(
     print_events(console, match, (event for step in steps for event in step.events))
     moved = True
     while not match.fight.result:
+        if answer := _computers_answer(match, computer):
+            print_events(console, match, match.play(*answer).events)
+            continue
         if moved:
             _print_turn(console, match)
         seat = next(iter(match.duties))
@@ -82,6 +103,19 @@ def _prompter() -> Callable[[Match, str], str]:
     return lambda match, seat: session.prompt([("bold ansicyan", f"{seat}: ")], completer=MoveCompleter(match, seat))
 
 
+def _computers_answer(match: Match, seats: Sequence[str]) -> tuple[str, str] | None:
+    for seat in seats:
+        if match.position.proposal:
+            text = "agree" if seat in match.duties else None
+        elif wanted := next((each for each in match.prompt.dice if each.fighter.name == seat), None):
+            text = random_roll(wanted)
+        else:
+            text = computer_move(blind(match.setup, match.position), seat)
+        if text:
+            return seat, text
+    return None
+
+
 def _print_turn(console: Console, match: Match) -> None:
     print_standing(console, match)
     for seat in dict.fromkeys([*match.duties, *(question.fighter.name for question in match.prompt.questions)]):
@@ -95,8 +129,11 @@ def _obey(console: Console, match: Match, seat: str, line: str) -> bool:
             console.print(harmless(f"  {usage:<40} {note}"))
         return False
     try:
+        if line.lower() in ("odds", "hint"):
+            console.print(harmless("\n".join(odds_lines(odds(blind(match.setup, match.position), seat, seconds=4)))))
+            return False
         step = match.say(line) if has_speaker(line, match.seats) else match.play(seat, line)
-    except MoveError as error:
+    except DicefightError as error:
         console.print(harmless(str(error)), style="red")
         return False
     print_events(console, match, step.events)

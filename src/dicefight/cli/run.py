@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dicefight.core.errors import SetupError
+from dicefight.core.words import harmless
 from dicefight.files.archive import archive_text, paper_archive
 from dicefight.files.fight_file import Played, play_file, read_fight_file
 from dicefight.files.text import write_text
@@ -35,7 +36,7 @@ def _invalid(error: SetupError) -> dict[str, object]:
 
 
 def _print_story(path: Path, outcome: Played | SetupError) -> None:
-    from dicefight.cli.terminal import harmless, open_console, print_events, print_standing
+    from dicefight.cli.terminal import open_console, print_events, print_standing
 
     console = open_console()
     if isinstance(outcome, SetupError):

@@ -1,6 +1,5 @@
 """A fight, dressed for a terminal."""
 
-import re
 import sys
 from collections.abc import Iterable
 
@@ -10,6 +9,7 @@ from rich.text import Text
 from dicefight.core.events import Event
 from dicefight.core.match import Match
 from dicefight.core.story import Line
+from dicefight.core.words import harmless
 
 _SPAN_STYLES = {
     "name": "bold cyan",
@@ -23,14 +23,7 @@ _SPAN_STYLES = {
 _LINE_STYLES = {"heading": "bold underline", "note": "dim", "end": "bold green"}
 
 
-def harmless(text: str) -> str:
-    """Users' text must not move the cursor or recolour the screen."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)
-
-
 def open_console() -> Console:
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")  # a console that cannot show a name should not stop the fight
     return Console(markup=False, highlight=False, emoji=False, soft_wrap=not sys.stdout.isatty())
 
 

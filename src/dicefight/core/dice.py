@@ -66,3 +66,8 @@ class Dice:
 
     def copy(self) -> "Dice":
         return replace(self, reported={seat: list(faces) for seat, faces in self.reported.items()})
+
+
+def chance_to_beat(lead: float) -> float:
+    """Roughly, for tactics: that one d20 beats another when this much more is added to it."""
+    return min(0.97, max(0.03, 0.5 + lead / 22))

@@ -159,6 +159,12 @@ class Move:
     emote: str = ""
     words: str = ""  # the move in its standard spelling
 
+    @classmethod
+    def answering(cls, seat: str, topic: str, verb: str, **given: str | Sequence[str]) -> "Move":
+        """From tactics, which have no words to read. An argument that is empty is left out."""
+        values = {name: (each,) if isinstance(each, str) else tuple(each) for name, each in given.items() if each}
+        return cls(seat, topic, verb, values)
+
     def has(self, name: str) -> bool:
         return name in self.values
 

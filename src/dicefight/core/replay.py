@@ -18,7 +18,7 @@ from dicefight.core.story import dump_event
 from dicefight.core.table import Dropped, Question, Table, Wanted
 
 # Topics of the moves that can come at any prompt.
-ASIDE, YIELD, RULING = "aside", "yield", "ruling"
+INTERRUPTS = ASIDE, YIELD, RULING = "aside", "yield", "ruling"
 
 
 @dataclass(slots=True, frozen=True)
@@ -51,9 +51,26 @@ def next_turn(table: Table, setup: Setup, fight: Fight[Any]) -> None:
         pass
 
 
-def play_aside(table: Table, setup: Setup, fight: Fight[Any], move: Move) -> None:
-    assert setup.rulebook.asides
-    setup.rulebook.asides.play(table, fight, move)
+def interrupt(table: Table, setup: Setup, fight: Fight[Any], move: Move) -> None:
+    """Plays an aside, a yield or a ruling, and unwinds whatever it leaves without a fighter."""
+    if move.topic == ASIDE:
+        assert setup.rulebook.asides
+        setup.rulebook.asides.play(table, fight, move)
+        return
+    before = fight.standing()
+    if move.topic == YIELD:
+        fight.named(move.seat).yielded = True
+        table.tell(Yielded(move.seat))
+    else:
+        rulings.apply(table, setup, fight, move)
+    if fight.result is None:
+        setup.rulebook.review(table, fight, move.verb if move.verb in ("yield", "forfeit") else "ruling")
+    if fight.result:
+        raise Dropped
+    departed = [fighter for fighter in before if not fighter.in_fight]
+    for part in table.parts:
+        if any(fighter in departed for fighter in part.fighters):
+            raise Dropped(part)
 
 
 class Replay(Table):
@@ -106,8 +123,8 @@ class Replay(Table):
         self._answers.append(answer)
         if isinstance(answer, Throw):
             fits = any((each.fighter.name, each.sides) == (answer.seat, answer.sides) for each in dice)
-        elif answer.topic in (ASIDE, YIELD, RULING):
-            self._interrupt(answer)
+        elif answer.topic in INTERRUPTS:
+            interrupt(self, self._setup, self.fight, answer)
             return None
         else:
             fits = any((each.fighter.name, each.topic) == (answer.seat, answer.topic) for each in questions)
@@ -133,23 +150,3 @@ class Replay(Table):
                 self.throws.append(throw)
                 return throw
         return None
-
-    def _interrupt(self, move: Move) -> None:
-        fight = self.fight
-        if move.topic == ASIDE:
-            play_aside(self, self._setup, fight, move)
-            return
-        before = fight.standing()
-        if move.topic == YIELD:
-            fight.named(move.seat).yielded = True
-            self.tell(Yielded(move.seat))
-        else:
-            rulings.apply(self, self._setup, fight, move)
-        if fight.result is None:
-            self._setup.rulebook.review(self, fight, move.verb if move.verb in ("yield", "forfeit") else "ruling")
-        if fight.result:
-            raise Dropped
-        departed = [fighter for fighter in before if not fighter.in_fight]
-        for part in self.parts:
-            if any(fighter in departed for fighter in part.fighters):
-                raise Dropped(part)

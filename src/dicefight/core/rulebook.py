@@ -14,7 +14,7 @@ from dicefight.core.fight import Fight
 from dicefight.core.offers import Choice, Move, Number, Offer
 from dicefight.core.sheets import Form, Sheet
 from dicefight.core.story import Narrator
-from dicefight.core.table import Table
+from dicefight.core.table import Question, Table
 
 S = TypeVar("S", bound=Fight[Any])
 
@@ -116,6 +116,8 @@ class Rulebook(Generic[S]):
     powers: Powers[S]
     asides: Asides[S] | None = None
 
+    # A sensible legal answer, quickly: the computer's play, and what simulations are made of.
+    tactics: Callable[[S, Question], Move] | None = None
     status: Callable[[S, Any], dict[str, Any]]
     card: Callable[[S, Any], Card]
     narrator: Narrator

@@ -1,9 +1,12 @@
 """Moves that are made for a player: by a standing order, by a clock, or by the computer."""
 
+import secrets
+
 from dicefight.core import limits, menu
 from dicefight.core.errors import MoveError
 from dicefight.core.match import Match
 from dicefight.core.offers import Choice, Number, Offer, Values
+from dicefight.core.table import Wanted
 
 _STOCK_EMOTE = ("presses", "forward", "and", "looks", "for", "an", "opening")
 
@@ -54,3 +57,8 @@ def unemoted(move: str, words: str) -> str:
     """A move whose emote is hidden, such that it plays the same. `words` is its standard spelling, if it has one."""
     # An emote can name a jutsu, which the standard words then hold. A latecomer's sheet is only in the move as typed.
     return f"{words if words and not words.startswith('join ') else move} | {stock_emote(limits.EMOTE_WORDS)}"
+
+
+def random_roll(wanted: Wanted) -> str:
+    """For one whose dice are rolled at the table, and who is not there to roll them."""
+    return "roll " + " ".join(str(secrets.randbelow(wanted.sides) + 1) for _ in range(wanted.count))

@@ -21,6 +21,7 @@ class Question:
     topic: str
     offers: Offers
     must: bool = True  # False: the fighter may speak, and the fight does not wait
+    about: Any = None  # what is being answered, for the rulebook's own tactics
 
 
 @dataclass(slots=True)

@@ -81,3 +81,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def signed(number: int) -> str:
     return f"+{number}" if number >= 0 else f"−{-number}"
+
+
+def harmless(text: str) -> str:
+    """For a terminal, where users' text must not move the cursor or recolour the screen."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)

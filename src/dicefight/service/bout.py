@@ -93,6 +93,16 @@ class Bout:
         return Ticket(self.id, held[0]) if held else None
 
     @property
+    def computer_seat(self) -> str:
+        """One that the computer is to speak for now, if any."""
+        if not (self.match and self.record.arrangement.computer_runs):
+            return ""
+        asked = [] if self.match.position.proposal else [each.fighter.name for each in self.match.prompt.questions]
+        return next(
+            (seat for seat in (*asked, *self.waiting_on) if self.record.players[self.record.holder(seat)].computer), ""
+        )
+
+    @property
     def unreported(self) -> bool:
         """Whether its bracket has yet to hear how it stands."""
         return self.record.billing is not None and self.record.billing.reported != self.status
@@ -122,7 +132,8 @@ class Bout:
     def _dice(self) -> Dice:
         record = self.record
         served = record.referee.seats if record.arrangement.referee_server_dice and not record.arrangement.solo else ()
-        seats = [seat for player in record.players for seat in player.fighters if seat not in served]
+        people = [player for player in record.players if not player.computer]
+        seats = [seat for player in people for seat in player.fighters if seat not in served]
         return Dice(record.seed, record.counter, {seat: [] for seat in seats if record.arrangement.table_dice})
 
     def _terms(self) -> Terms:

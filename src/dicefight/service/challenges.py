@@ -46,8 +46,13 @@ def create(
     if arrangement.clock and not clocks.SHORTEST <= arrangement.clock <= clocks.LONGEST:
         span = f"{clocks.duration(clocks.SHORTEST)} to {clocks.duration(clocks.LONGEST)}"
         raise SetupError(f"A clock gives from {span} for each answer, not {arrangement.clock} seconds.")
-    refereed = tuple(find_name(name, setup.names) for name in arrangement.referee_runs)
-    arrangement = replace(arrangement, referee_runs=refereed)
+    refereed, computed = (
+        tuple(find_name(name, setup.names) for name in names)
+        for names in (arrangement.referee_runs, arrangement.computer_runs)
+    )
+    if {each.name for each in setup.sheets if not each.owner} <= set(computed):
+        raise SetupError("The computer cannot run every fighter. To watch it fight itself, use the balance lab.")
+    arrangement = replace(arrangement, referee_runs=refereed, computer_runs=computed)
     players = seat_players(setup, arrangement, parties.accounts)
     fighting = arrangement.referee_fights or bool(parties.characters.keys() & players[-1].seats)
     arrangement = replace(arrangement, referee_fights=fighting and not arrangement.solo)
@@ -63,14 +68,16 @@ def create(
                 token = tokens.derived_token(host_token, number)
                 stored.issue_ticket(change.connection, tokens.digest(token), bout.id, number)
         if arrangement.solo:
-            record.change_player(0, replace(players[0], taken=True, accepted=True))
+            record.change_player(len(players) - 1, replace(players[-1], taken=True, accepted=True))
             _begin(change)
     return Created(bout, host_token)
 
 
 def has_link(record: Record, player: Player) -> bool:
     """Whoever sets a fight up sees its links, and must not play or referee someone else's character by them."""
-    return not player.account and not (player.referees and any(each.account for each in record.players))
+    return not (player.account or player.computer) and not (
+        player.referees and any(each.account for each in record.players)
+    )
 
 
 def accept(
@@ -172,7 +179,7 @@ def _change_terms(
         bout.setup = new
         bout.record.terms += 1
         bout.record.house_rules *= was == now
-        bout.record.players = tuple(replace(player, accepted=False) for player in bout.record.players)
+        bout.record.players = tuple(replace(player, accepted=player.computer) for player in bout.record.players)
         bout.note(TermsChanged(by.seats, change or listed(changed)))
 
 

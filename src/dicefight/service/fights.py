@@ -18,6 +18,7 @@ from dicefight.core.position import Position
 from dicefight.core.setup import Setup
 from dicefight.rulebooks import rulebook
 from dicefight.service import clocks, standing_orders, tokens
+from dicefight.service.analysts import Analyst
 from dicefight.service.bout import Bout
 from dicefight.service.community import Community
 from dicefight.service.errors import NotFoundError
@@ -49,6 +50,7 @@ class Fights:
         self.community = community
         self.database = community.database
         self.uptime = Uptime(community)
+        self.analyst = Analyst(most_waiting=8)
         self._loaded: OrderedDict[str, Bout] = OrderedDict()
         self._guard = threading.Lock()
 
@@ -156,7 +158,9 @@ def _columns(bout: Bout) -> dict[str, Any]:
         "record": shapes.dump(bout.record),
         "updated_at": bout.now,
         "visibility": bout.record.arrangement.visibility,
-        "due_at": 0 if bout.unreported or standing_orders.next_answer(bout) else clocks.next_due(bout),
+        "due_at": 0
+        if bout.unreported or bout.computer_seat or standing_orders.next_answer(bout)
+        else clocks.next_due(bout),
     }
 
 

@@ -39,6 +39,8 @@ def _standing(bout: Bout, seat: str, waited_for: bool) -> str:
         return "declined" if bout.record.declined else "challenged" if waited_for else "accepted"
     if (result := bout.match.fight.result) is None:
         return "to-move" if waited_for else "waiting"
-    if seat == REFEREE or bout.record.arrangement.solo:
+    if seat == REFEREE:
         return "refereed"
+    if bout.record.arrangement.solo or bout.record.arrangement.computer_runs:
+        return "practice"
     return "drawn" if not result.winners else "won" if seat in result.winners else "lost"

@@ -3,8 +3,11 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
+from itertools import product
 
-from dicefight.service import push, timeouts
+from dicefight.service import opponent, push, timeouts
+from dicefight.service.analysts import Analyst
 from dicefight.service.fights import Fights
 from dicefight.service.tournaments import progress
 from dicefight.store import accounts, signals, tournaments
@@ -23,8 +26,9 @@ class Keeper:
             public_url.rstrip("/") if public_url.startswith("https:") and public_url.count(":") == 1 else _NO_CONTACT
         )
         self._stopping = threading.Event()
+        self._opponent = Analyst(most_waiting=1)  # its own, so that it never queues behind the lab
         # Each has a thread, so that a slow push service holds up no clock.
-        chores = {self.do_rounds: 0.5, self.push: 0.5, self.listen: 1, self.sweep: 3600}
+        chores = {self.do_rounds: 0.5, self.play: 0.4, self.push: 0.5, self.listen: 1, self.sweep: 3600}
         self._threads = [
             threading.Thread(target=self._repeat, args=each, name=each[0].__name__, daemon=True)
             for each in chores.items()
@@ -39,6 +43,8 @@ class Keeper:
         self._stopping.set()
         for thread in self._threads:
             thread.join()
+        self._opponent.close()
+        self._fights.analyst.close()
 
     def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
         while not self._stopping.is_set():
@@ -51,14 +57,18 @@ class Keeper:
             self._stopping.wait(seconds)
 
     def do_rounds(self) -> None:
-        fights = self._fights
-        fights.uptime.beat()
-        with fights.database.reading() as connection:
-            due = stored.due_fights(connection, fights.uptime.now())
-        for fight_id in due:
+        self._fights.uptime.beat()
+        self._for_each_due(partial(timeouts.enforce, self._fights), partial(progress.collect, self._fights))
+
+    def play(self) -> None:
+        self._for_each_due(partial(opponent.answer, self._fights, self._opponent))
+
+    def _for_each_due(self, *actions: Callable[[str], None]) -> None:
+        with self._fights.database.reading() as connection:
+            due = stored.due_fights(connection, self._fights.uptime.now())
+        for fight_id, action in product(due, actions):
             try:
-                timeouts.enforce(fights, fight_id)
-                progress.collect(fights, fight_id)
+                action(fight_id)
             except StorageError:
                 raise
             except Exception:  # one broken fight must not hold up the others

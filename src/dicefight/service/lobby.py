@@ -12,7 +12,7 @@ OWN_LISTS = {
     "to-move": ("to-move",),
     "challenges": ("challenged", "accepted"),
     "waiting": ("waiting",),
-    "past": ("won", "lost", "drawn", "refereed"),
+    "past": ("won", "lost", "drawn", "refereed", "practice"),
 }
 PUBLIC_LISTS = ("live", "finished")
 

@@ -20,6 +20,8 @@ class Arrangement:
     referee_runs: tuple[str, ...] = ()  # fighters, such as monsters
     referee_server_dice: bool = True  # with table dice, the server still rolls for the referee's fighters
     visibility: Visibility = "unlisted"
+    hints: bool = True
+    computer_runs: tuple[str, ...] = ()  # fighters
     clock: int = 0  # seconds for each answer, or none
 
 
@@ -31,6 +33,7 @@ class Player:
     taken: bool = False
     accepted: bool = False
     account: str = ""  # its id, if the seats are held by signing in
+    computer: bool = False
     listens: bool = False  # a browser has asked to hear of their turns, by the seat's link
 
     @property

@@ -16,6 +16,8 @@ from dicefight.service.record import HOST, Arrangement, Player, Record, Ticket
 from dicefight.store import fights as stored
 from dicefight.store.pushes import SUBSCRIPTIONS, seat_listener
 
+_COMPUTER = "|"
+
 
 def seat_players(setup: Setup, arrangement: Arrangement, accounts: Mapping[str, str]) -> tuple[Player, ...]:
     """A player for each fighter with their summons, or for each account with all of its own; and then the referee."""
@@ -25,12 +27,13 @@ def seat_players(setup: Setup, arrangement: Arrangement, accounts: Mapping[str, 
         leader = next(name for name in setup.names if fold(name) == fold(sheet.owner or sheet.name))
         account = accounts.get(leader, "")
         refereed = arrangement.solo or leader in arrangement.referee_runs
-        if refereed and account not in ("", referee):
+        if (refereed or leader in arrangement.computer_runs) and account not in ("", referee):
             raise SetupError(f"{leader} is someone else's character, and only they can run it.")
         holder = REFEREE if refereed or (account and account == referee) else account or f"|{leader}"
-        held.setdefault(holder, []).append(sheet.name)
-    run = held.pop(REFEREE, [])
+        held.setdefault(_COMPUTER if leader in arrangement.computer_runs else holder, []).append(sheet.name)
+    run, computed = held.pop(REFEREE, []), tuple(held.pop(_COMPUTER, []))
     players = [Player(tuple(seats), account="" if key[0] == "|" else key) for key, seats in held.items()]
+    players += [Player(computed, taken=True, accepted=True, computer=True)] * bool(computed)
     return (*players, Player((*run, REFEREE) if arrangement.solo else (REFEREE, *run), account=referee))
 
 
@@ -100,7 +103,7 @@ def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
         if number == ticket.player and (staying := tuple(each for each in holder.seats if each not in going)):
             record.change_player(number, replace(holder, seats=staying))
             number, holder = len(record.players), Player(going)
-        record.change_player(number, replace(holder, taken=False, listens=False))
+        record.change_player(number, replace(holder, taken=False, listens=False, computer=False))
         SUBSCRIPTIONS.remove(change.connection, listener=seat_listener(bout.id, number))
         stored.issue_ticket(change.connection, tokens.digest(token := tokens.new_token()), bout.id, number)
         bout.note(HandedOver(seat))

@@ -1,9 +1,7 @@
 """What happens when a clock runs out, and pausing it."""
 
-import secrets
-
 from dicefight.core import menu
-from dicefight.core.stock_moves import plain_move
+from dicefight.core.stock_moves import plain_move, random_roll
 from dicefight.service import clocks, moves
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError, ForbiddenError
@@ -54,8 +52,7 @@ def _plainly(bout: Bout, seat: str) -> str:
     match, topic = bout.playing, bout.record.clocks.timers[seat].question
     if topic != menu.ROLL:
         return plain_move(match, seat, topic)
-    wanted = next(each for each in match.prompt.dice if each.fighter.name == seat)
-    return "roll " + " ".join(str(secrets.randbelow(wanted.sides) + 1) for _ in range(wanted.count))
+    return random_roll(next(each for each in match.prompt.dice if each.fighter.name == seat))
 
 
 def pause(fights: Fights, ticket: Ticket, paused: bool) -> None:

@@ -2,7 +2,7 @@
 
 from dicefight.core import limits
 from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
-from dicefight.rulebooks.nwn import state, status, turns
+from dicefight.rulebooks.nwn import state, status, tactics, turns
 from dicefight.rulebooks.nwn.appendix import appendix
 from dicefight.rulebooks.nwn.narration import NARRATOR
 from dicefight.rulebooks.nwn.powers import NwnPowers
@@ -54,6 +54,7 @@ NWN = Rulebook(
     turn=turns.turn,
     review=turns.review,
     powers=NwnPowers(),
+    tactics=tactics.choose,
     status=status.status,
     card=status.card,
     narrator=NARRATOR,

@@ -1,7 +1,8 @@
 """Which spells may be cast, and on whom; and which may counter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from dicefight.core.offers import Choice, Offer, Option, keyword
 from dicefight.rulebooks.nwn.spells import Spell, spell_key
@@ -30,22 +31,30 @@ def casts(combat: Combat, caster: Character, barred: str) -> Iterator[Offer]:
             yield replace(_cast(combat, caster, spell, f"{caster.name} has no {spell.name} left."), quiet=True)
 
 
+def _out_of_aim(caster: Character, spell: Spell, target: Character) -> str:
+    feet = spell.feet(caster.sheet.level)
+    if not may_receive(spell, target):
+        return f"{target.name} is not in the fight."
+    if spell.range == "personal" and target is not caster:
+        return f"Only its caster can be under {spell.name}."
+    if (distance := caster.distance(target)) > feet:
+        return f"{target.name} is {distance} feet away, and {spell.name} reaches {feet}."
+    aimed_by_eye = not spell.area and spell.attack == "none" and spell.range != "touch"
+    return f"{caster.name} cannot see {target.name}." if aimed_by_eye and not caster.sees(target) else ""
+
+
+def cannot_cast(caster: Character, spell: Spell, targets: Sequence[Character]) -> bool:
+    peaceable = not spell.benign and caster.hindered("attack")
+    return bool(peaceable) or any(_out_of_aim(caster, spell, target) for target in targets)
+
+
 def _cast(combat: Combat, caster: Character, spell: Spell, barred: str) -> Offer:
-    feet, circle = spell.feet(caster.sheet.level), spell.circle_for(caster.sheet.classes)
-
-    def why_not(target: Character) -> str:
-        if not may_receive(spell, target):
-            return f"{target.name} is not in the fight."
-        if spell.range == "personal" and target is not caster:
-            return f"Only its caster can be under {spell.name}."
-        if (distance := caster.distance(target)) > feet:
-            return f"{target.name} is {distance} feet away, and {spell.name} reaches {feet}."
-        aimed_by_eye = not spell.area and spell.attack == "none" and spell.range != "touch"
-        return f"{caster.name} cannot see {target.name}." if aimed_by_eye and not caster.sees(target) else ""
-
+    circle = spell.circle_for(caster.sheet.classes)
     opponents = combat.opponents(caster)
     default = caster if spell.benign or spell.range == "personal" else opponents[0] if len(opponents) == 1 else None
-    target = combat.pick("target", why_not, default, len(combat.fighters) if spell.area else 1)
+    target = combat.pick(
+        "target", partial(_out_of_aim, caster, spell), default, len(combat.fighters) if spell.area else 1
+    )
     # A list on a page starts at its first name, which should not be a friend's for a harmful spell.
     target.options = sorted(target.options, key=lambda o: (combat.named(o.label).side == caster.side) != spell.benign)
     if not barred and not spell.benign:

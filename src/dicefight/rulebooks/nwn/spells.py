@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
@@ -48,6 +48,7 @@ def _spell_name(name: str) -> str:
     return name.lower().replace("’", "'")
 
 
+@lru_cache(maxsize=4096)
 def spell_key(name: str) -> str:
     """Equal for `Bulls Strength` and `bull's strength`, and for `hold person, mass` and `mass hold person`."""
     words = fold(name).replace("'", "").split()

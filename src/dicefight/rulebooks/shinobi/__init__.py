@@ -4,7 +4,7 @@ from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
-from dicefight.rulebooks.shinobi import entry, status, turns
+from dicefight.rulebooks.shinobi import entry, status, tactics, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
 from dicefight.rulebooks.shinobi.consents import CONSENTS
 from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY
@@ -68,6 +68,7 @@ SHINOBI = Rulebook(
     turn=turns.turn,
     review=turns.review,
     powers=ShinobiPowers(),
+    tactics=tactics.choose,
     status=status.status,
     card=status.card,
     narrator=NARRATOR,

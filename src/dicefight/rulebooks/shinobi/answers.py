@@ -61,9 +61,9 @@ def _questions(attack: Attack) -> list[Question]:
     able = [helper for helper in helpers if _can_help(attack, helper)]
     held_up = {helper.side for helper in able} if waits else ()
     return [
-        *(Question(each, "help", partial(_help_offers, attack, each), must=waits) for each in able),
+        *(Question(each, "help", partial(_help_offers, attack, each), must=waits, about=attack) for each in able),
         *(
-            Question(each, "defence", partial(_defence_offers, attack, each))
+            Question(each, "defence", partial(_defence_offers, attack, each), about=attack)
             for each in unanswered
             if battle.can_answer(each) and each.side not in held_up
         ),
@@ -76,7 +76,7 @@ def _can_help(attack: Attack, helper: Shinobi) -> bool:
     return any(offer.open and offer.verb != "pass" for offer in _help_offers(attack, helper))
 
 
-def _cannot_counter(attack: Attack, fighter: Shinobi, technique: Jutsu) -> str:
+def cannot_counter(attack: Attack, fighter: Shinobi, technique: Jutsu) -> str:
     """S14, S15, S17."""
     against = attack.technique
     if fighter.stun:
@@ -100,7 +100,7 @@ def _defence_offers(attack: Attack, target: Shinobi) -> Iterator[Offer]:
 
     def counter(technique: Jutsu, *naming: Choice) -> Offer:
         hint = techniques.hint(rolls.counter(target, technique), technique, costs.turn_to_give(target))
-        return Offer("counter", naming, hint, _cannot_counter(attack, target, technique))
+        return Offer("counter", naming, hint, cannot_counter(attack, target, technique))
 
     for verb, note in (("defend", " · the better of block and dodge"), ("block", ""), ("dodge", "")):
         yield Offer(verb, (), techniques.hint(rolls.defence(target, verb)) + note)
@@ -140,7 +140,7 @@ def _help_offers(attack: Attack, helper: Shinobi) -> Iterator[Offer]:
             return Offer("cover", (covered, *naming), "", "Not everyone has agreed to ally counters (S16).", quiet=True)
         barred = "" if covered.open else "Every teammate under this attack has cover, or has answered."
         hint = techniques.hint(rolls.counter(helper, technique), technique, costs.turn_to_give(helper))
-        return Offer("cover", (covered, *naming), hint, barred or _cannot_counter(attack, helper, technique))
+        return Offer("cover", (covered, *naming), hint, barred or cannot_counter(attack, helper, technique))
 
     yield guard()
     yield from techniques.offers(attack.battle, helper, "guard", ["defence"], guard, (guarded,))

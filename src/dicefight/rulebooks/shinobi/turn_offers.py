@@ -41,7 +41,7 @@ class Turn:
     def _no_free_action(self) -> str:
         return "" if self.free_action else f"{self.fighter.name} has had this turn's free action (S24)."
 
-    def _barred(self, technique: Jutsu) -> str:
+    def barred(self, technique: Jutsu) -> str:
         return costs.unusable(self.fighter, technique) or (self._no_free_action if technique.free else "")
 
     def _stacked(self, technique: Jutsu) -> Choice:
@@ -53,7 +53,7 @@ class Turn:
     def _attack(self, technique: Jutsu, *naming: Choice) -> Offer:
         target = self.battle.pick_opponent(self.fighter, most=len(self.battle.fighters) if technique.area else 1)
         hint = techniques.hint(rolls.attack(self.fighter, technique), technique)
-        return aimed("attack", target, *naming, self._stacked(technique), hint=hint, barred=self._barred(technique))
+        return aimed("attack", target, *naming, self._stacked(technique), hint=hint, barred=self.barred(technique))
 
     def _use(self, jutsu: Jutsu, naming: Choice) -> Offer:
         user = self.fighter
@@ -67,12 +67,12 @@ class Turn:
             return f"{jutsu.name} is already running on {other.name} (S24)." if running else ""
 
         target = self.battle.pick("target", why_not, user)
-        barred = self._barred(jutsu) or ("" if target.open else why_not(user))
+        barred = self.barred(jutsu) or ("" if target.open else why_not(user))
         return Offer("use", (naming, target, self._stacked(jutsu)), techniques.hint(None, jutsu), barred)
 
     def _escape(self, jutsu: Jutsu, naming: Choice) -> Offer:
         hint = techniques.hint(rolls.escape(self.fighter, jutsu), jutsu)
-        return Offer("escape", (naming,), hint, self._barred(jutsu))
+        return Offer("escape", (naming,), hint, self.barred(jutsu))
 
     def _summon(self) -> Offer:
         def why_not(other: Shinobi) -> str:

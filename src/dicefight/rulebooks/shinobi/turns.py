@@ -52,7 +52,7 @@ def _begin_turn(table: Table, battle: Battle, fighter: Shinobi) -> bool:
 def _take_turn(table: Table, turn: Turn) -> None:
     battle, fighter = turn.battle, turn.fighter
     while fighter.in_fight and battle.teams_left > 1 and turn.has_a_move:
-        if isinstance(move := table.wait([Question(fighter, "turn", turn.offers)]), Move):
+        if isinstance(move := table.wait([Question(fighter, "turn", turn.offers, about=turn)]), Move):
             stun, jutsu = fighter.stun, techniques.named(battle, fighter, move)
             free = move.verb == "summon" or bool(jutsu and jutsu.free)
             turn.free_action &= not free

@@ -113,6 +113,7 @@ class Progress:
             table_dice=board.plan.table_dice,
             referee_fights=tournament.account_id in accounts.values(),
             visibility="public",
+            hints=False,
             clock=board.plan.clock,
         )
         characters = {each.name: each.character_id for each in entrants if each.character_id}

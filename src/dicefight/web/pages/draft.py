@@ -21,6 +21,7 @@ class Row:
     refereed: bool = False
     unfolded: bool = False
     character: str = ""  # the id of a stored one, whose sheet it is
+    computer: bool = False
     left_out: Collection[str] = ()  # keys that this form does not ask for
 
     @classmethod
@@ -33,13 +34,22 @@ class Row:
             sheet = {**ready, **{key: sheet[key] for key in ("team", *["name"] * own_name) if key in sheet}}
         count = min(max(posted.number(f"{prefix}-copies") or 1, 1), rulebook.fighters[-1])
         edited = (posted["add"] or posted["remove"]).startswith(f"{prefix}.")
-        return cls(rulebook, sheet, count, posted[f"{prefix}-refereed"] == "on", edited, posted[f"{prefix}-character"])
+        return cls(
+            rulebook,
+            sheet,
+            count,
+            posted[f"{prefix}-refereed"] == "on",
+            edited,
+            posted[f"{prefix}-character"],
+            posted[f"{prefix}-computer"] == "on",
+        )
 
     @property
     def sheets(self) -> list[dict[str, Any]]:
         if self.character:
             return [{"character": self.character, "team": self.sheet.get("team")}]
-        return copies(self.sheet, self.copies)
+        stand_in = {**next(iter(self.rulebook.ready_made.values()), {}), "name": "Computer"} if self.computer else {}
+        return copies(self.sheet if self.sheet.get("name") else stand_in | self.sheet, self.copies)
 
     def fields(self, prefix: str) -> list[Field]:
         fields = fields_of(schema_of(self.rulebook.sheet), self.sheet, prefix)
@@ -77,7 +87,12 @@ class Draft:
         prefixes = prefixes[: rulebook.fighters[-1]]
         if posted["shown"] not in ("", rulebook.key):  # another rulebook was picked, and only names carry over
             rows = [
-                Row(rulebook, {"name": posted[f"{each}.name"]}, character=posted[f"{each}-character"])
+                Row(
+                    rulebook,
+                    {"name": posted[f"{each}.name"]},
+                    character=posted[f"{each}-character"],
+                    computer=posted[f"{each}-computer"] == "on",
+                )
                 for each in prefixes
             ]
             return cls(rulebook, rows + [Row(rulebook) for _ in range(len(rows), rulebook.fighters[0])])
@@ -102,3 +117,8 @@ class Draft:
 
     def run_by_referee(self) -> tuple[str, ...]:
         return tuple(sheet.get("name", "") for row in self.rows if row.refereed for sheet in row.sheets)
+
+    def run_by_computer(self) -> tuple[str, ...]:
+        return tuple(
+            sheet.get("name", "") for row in self.rows if row.computer and not row.character for sheet in row.sheets
+        )

@@ -9,6 +9,7 @@ from dicefight.web.pages import (
     fight,
     house_rules,
     lobby,
+    odds,
     organiser,
     records,
     rules,
@@ -19,18 +20,19 @@ from dicefight.web.pages import (
 ROUTERS = [
     each.router
     for each in (
-        start,
-        lobby,
+        account,
+        admin,
+        characters,
+        doors,
+        entrant,
         fight,
+        house_rules,
+        lobby,
+        odds,
+        organiser,
         records,
         rules,
-        doors,
-        account,
-        characters,
-        house_rules,
-        admin,
+        start,
         tournaments,
-        organiser,
-        entrant,
     )
 ]

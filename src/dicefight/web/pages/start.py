@@ -9,7 +9,7 @@ from dicefight.rulebooks import KEYS, all_rulebooks, rulebook
 from dicefight.service import accounts, challenges, characters, house_rules, line_ups, lobby, seats
 from dicefight.service.challenges import Created
 from dicefight.service.line_ups import LineUp
-from dicefight.service.record import Arrangement, Visibility
+from dicefight.service.record import Arrangement, Ticket, Visibility
 from dicefight.web.forms import CLOCKS, Posted, Posting
 from dicefight.web.pages.draft import Draft
 from dicefight.web.site import Visit, Visiting, see
@@ -88,12 +88,21 @@ def _arrangement(draft: Draft, posted: Posted) -> Arrangement:
         referee_runs=draft.run_by_referee(),
         referee_server_dice=posted["way.referee_server_dice"] == "on",
         visibility=visibilities.get(posted["way.visibility"], "unlisted"),
+        hints=posted["way.hints"] != "off",
+        computer_runs=draft.run_by_computer(),
         clock=posted.number("way.clock") or 0,
     )
 
 
 def _first_page(visit: Visit, created: Created) -> str:
     record = created.bout.record
+    people = [number for number, each in enumerate(record.players) if each.fighters and not each.computer]
+    if record.arrangement.computer_runs and len(people) == 1 and not (alone := record.players[people[0]]).referees:
+        mine = created.bout.ticket_of(visit.account)
+        if mine or not alone.account:  # there is nobody to send a link to
+            consents = [each.key for each in created.bout.setup.consents]
+            challenges.accept(visit.fights, Ticket(created.bout.id, people[0]), consents=consents)
+            return f"/f/{created.bout.id}" if mine else f"/s/{created.token(alone.seats[0])}"
     if not any(challenges.has_link(record, player) for player in record.players):
         invited = record.arrangement.visibility != "private" or created.bout.ticket_of(visit.account)
         return f"/f/{created.bout.id}" if invited else "/"

@@ -26,10 +26,25 @@ function apply(update) {
     revision = update.revision;
     document.title = update.title;
     fight.dataset.status = update.status;
+    for (const fold of document.querySelectorAll("[data-load][open]")) "once" in fold.dataset ? (fold.open = false) : load(fold);
     for (const [id, html] of Object.entries(update.regions)) replace(document.getElementById(id), html);
   }
   if (following) story.scrollTop = story.scrollHeight;
 }
+
+// Odds are slow, so they are asked for only while their fold is open, and one request at a time.
+async function load(fold) {
+  if (fold.ariaBusy === "true") return;
+  const asked = revision;
+  fold.ariaBusy = "true";
+  if ("once" in fold.dataset || !fold.querySelector("#odds")) fold.lastElementChild.textContent = "Working it out…";
+  const response = await fetch(fold.dataset.load).catch(() => null);
+  const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+  fold.lastElementChild.replaceChildren(page.querySelector("#odds, .problems") ?? "The server cannot be reached.");
+  fold.ariaBusy = "false";
+  if (fold.open && asked !== revision) load(fold);
+}
+for (const fold of document.querySelectorAll("[data-load]")) fold.addEventListener("toggle", () => fold.open && load(fold));
 
 // Names an input or button by what it means, since its place may change.
 function meaning(element) {

@@ -1,0 +1,99 @@
+"""Each fighter's chance from a position, and after each legal move. Every match here is blind."""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, field
+from itertools import product
+
+from dicefight.core.match import Match
+from dicefight.core.menu import read_move
+from dicefight.core.offers import Choice, Offer, Values, Word
+from dicefight.core.replay import ASIDE
+from dicefight.core.stock_moves import least_values, written
+from dicefight.odds.computer import computer_move
+from dicefight.odds.estimates import interval, sample
+
+Interval = tuple[float, float]
+FIGHTS = 2000
+_MOST_ESTIMATED_MOVES = 12
+
+
+@dataclass(frozen=True)
+class MoveOdds:
+    move: str
+    win: float  # for whoever makes it
+    interval: Interval | None = None
+
+
+@dataclass(frozen=True)
+class Odds:
+    exact: bool
+    win: dict[str, float]
+    moves: list[MoveOdds] = field(default_factory=list)
+    mover: str | None = None
+    interval: dict[str, Interval] | None = None  # 95%, where it is not exact
+    fights: int | None = None
+    facts: dict[str, float] = field(default_factory=dict)
+
+
+def is_exact(match: Match) -> bool:
+    if match.setup.rulebook.tactics:
+        return False
+    from dicefight.odds.drache import positions  # NumPy is slow to import
+
+    return positions.solvable(match)
+
+
+def chances(match: Match, fights: int = FIGHTS, seconds: float = float("inf")) -> Odds:
+    names = [each.name for each in match.fight.fighters]
+    if result := match.fight.result:
+        return Odds(True, {name: float(name in result.winners) for name in names})
+    if is_exact(match):
+        from dicefight.odds.drache import positions
+
+        return Odds(True, positions.chances(match))
+    found = sample(match.setup, match.position, fights, "odds", seconds)
+    intervals = {name: interval(found.wins[name], found.fights) for name in names}
+    return Odds(
+        False, {name: found.wins[name] / found.fights for name in names}, interval=intervals, fights=found.fights
+    )
+
+
+def odds(match: Match, seat: str = "", fights: int = FIGHTS, seconds: float = float("inf")) -> Odds:
+    """With the moves of `seat`, or else of the first who must answer. Half the time goes to those."""
+    now = chances(match, fights, seconds / 2)
+    asked = [each.fighter.name for each in match.prompt.questions if each.must or each.fighter.name == seat]
+    seat = seat or next((each for each in match.duties if each in asked), "")
+    texts = _legal_moves(match, seat, now.exact) if seat in asked else []
+    moves = []
+    for text in texts:
+        after = copy(match)
+        words = read_move(match, seat, text).words
+        after.play(seat, text)
+        then = chances(after, max(1, fights // 8), seconds / 2 / len(texts))
+        moves.append(MoveOdds(words, then.win[seat], then.interval[seat] if then.interval else None))
+    facts = {}
+    if now.exact and not match.fight.result:
+        from dicefight.odds.drache import positions
+
+        facts = positions.facts(match)
+    return Odds(now.exact, now.win, moves, seat if moves else None, now.interval, now.fights, facts)
+
+
+def _legal_moves(match: Match, seat: str, every: bool) -> list[str]:
+    """All of them where odds are exact. Otherwise the computer's own, and one of each other kind."""
+    topics = (*match.setup.rulebook.topics, ASIDE)
+    offers = [offer for section in match.menu(seat) if section.topic in topics for offer in section.open]
+    if every:
+        return [written(offer, values) for offer in offers for values in _every_way(offer)]
+    plain = [written(offer, least_values(offer)) for offer in offers]
+    return list(dict.fromkeys(filter(None, [computer_move(match, seat), *plain])))[:_MOST_ESTIMATED_MOVES]
+
+
+def _every_way(offer: Offer) -> Iterator[Values]:
+    ways: list[list[str]] = []
+    for each in offer.arguments:
+        labels = [option.label for option in each.open] if isinstance(each, Choice) else []
+        ways.append(list(each.suggestions[:1]) if isinstance(each, Word) else [""] * (not each.least) + labels)
+    for way in product(*ways):
+        yield {each.name: (word,) for each, word in zip(offer.arguments, way, strict=True) if word}

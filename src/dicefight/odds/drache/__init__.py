@@ -1,0 +1,1 @@
+"""Exact odds for Drache, from the referee's own scoring functions."""

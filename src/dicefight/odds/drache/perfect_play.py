@@ -1,0 +1,50 @@
+"""The computer in Drache."""
+
+from typing import Any
+
+from dicefight.core import limits
+from dicefight.core.fight import Fight
+from dicefight.core.offers import Move, Word
+from dicefight.core.replay import ASIDE
+from dicefight.core.table import Question
+from dicefight.odds.drache import duels
+from dicefight.odds.drache.exchanges import Reserves
+from dicefight.rulebooks.drache.state import Duel, Duellist
+
+# Where the best answer is always the same. A rider who has unseated the other has only something to lose.
+_ALWAYS = {"arrow": "volley", "charge": "charge", "unseated": "continue", "challenged": "decline"}
+_VERBS = {"attack": "attack", "defence": "defend"}
+
+
+def choose(duel: Fight[Any], question: Question) -> Move:
+    fighter, topic = question.fighter, question.topic
+    if topic in _ALWAYS:
+        return Move(fighter.name, topic, _ALWAYS[topic])
+    assert isinstance(duel, Duel)
+    assert isinstance(fighter, Duellist)
+    solved = duel.options.hits <= limits.EXACT_HITS
+    if topic == "late-augment":
+        return Move(fighter.name, topic, "augment" if not solved or duels.should_augment(duel, fighter) else "keep")
+    move, augmented = Move(fighter.name, topic, _VERBS[topic]), fighter.augment
+    if solved and (fighter.augment or fighter.style_changes):
+        left, augmented = _best_swing(duel, fighter)
+        if left.style != fighter.style:
+            return Move(fighter.name, ASIDE, "style", {"style": (left.style,)})
+    if augmented:
+        move.values["augmented"] = ("augmented",)
+    if duel.kind == "mage" and topic == "attack":
+        school = next(iter(question.offers())).arguments[0]
+        assert isinstance(school, Word)
+        move.values["school"] = (school.suggestions[0],)
+    return move
+
+
+def _best_swing(duel: Duel, fighter: Duellist) -> tuple[Reserves, bool]:
+    attacker = duel.named(duel.place)
+    defender, terms = duel.other(attacker), duels.terms_of(duel)
+    points = terms.within(attacker.points, defender.points)
+    if fighter is attacker:
+        return duels.best_attack(terms, points, duels.reserves_of(attacker), duels.reserves_of(defender))
+    return duels.best_defence(
+        terms, points, duels.side_of(attacker), duels.die_of(attacker), duels.reserves_of(defender)
+    )

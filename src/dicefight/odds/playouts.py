@@ -1,0 +1,76 @@
+"""Playing a fight out at once: the real rules, with a fast generator and nobody to tell."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from dicefight.core.dice import Throw
+from dicefight.core.events import Event
+from dicefight.core.fight import Fight, Fighter
+from dicefight.core.offers import Move
+from dicefight.core.position import Answer, Position
+from dicefight.core.replay import INTERRUPTS, interrupt, next_turn
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.setup import Setup
+from dicefight.core.table import Question, Table, Wanted
+
+Player = Callable[[Fight[Any], Question], Move]
+ROUND_CAP = 100
+
+
+def computer_for(book: Rulebook[Any]) -> Player:
+    if book.tactics:
+        return book.tactics
+    from dicefight.odds.drache import perfect_play  # NumPy is slow to import
+
+    return perfect_play.choose
+
+
+class Playout(Table):
+    """One fight, from the beginning or from a position."""
+
+    def __init__(self, setup: Setup, player: Player, random: Random, position: Position | None = None) -> None:
+        super().__init__()
+        self.fight = setup.restore(position.snapshot) if position else setup.begin()
+        self.moves = 0
+        self._setup = setup
+        self._player = player
+        self._random = random.random
+        self._stored = deque(position.answers if position else ())
+
+    def run(self, round_cap: int = ROUND_CAP) -> "Playout":
+        """A fight that is still going after that many more rounds has no result. Only tactics can fail to end one."""
+        fight, setup = self.fight, self._setup
+        last_round = fight.round + round_cap if setup.rulebook.tactics else float("inf")
+        while fight.result is None and fight.round <= last_round:
+            next_turn(self, setup, fight)
+        return self
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return self.fight.result.winners if self.fight.result else ()
+
+    def tell(self, event: Event) -> None:
+        pass
+
+    def wait(self, questions: Sequence[Question], dice: Sequence[Wanted] = ()) -> Answer | None:
+        answer: Answer
+        if self._stored:
+            answer = self._stored.popleft()
+        elif dice:
+            return Throw(dice[0].fighter.name, dice[0].sides, int(self._random() * dice[0].sides) + 1)
+        else:  # those who merely may speak are listed first, and so get their chance
+            answer = self._player(self.fight, questions[0])
+            self.moves += 1
+        if isinstance(answer, Move) and answer.topic in INTERRUPTS:
+            interrupt(self, self._setup, self.fight, answer)
+            return None
+        return answer
+
+    def throw(self, fighter: Fighter, purpose: str, count: int = 1, sides: int = 20) -> tuple[int, ...]:
+        if self._stored:
+            return super().throw(fighter, purpose, count, sides)
+        if count == 1:
+            return (int(self._random() * sides) + 1,)
+        return tuple([int(self._random() * sides) + 1 for _ in range(count)])

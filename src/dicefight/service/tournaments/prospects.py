@@ -1,0 +1,91 @@
+"""Each entrant's chance of taking a bracket, from playing the rest of it out many times."""
+
+from collections import Counter
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from random import Random
+from time import monotonic
+from typing import Any
+
+from dicefight.core.position import Position
+from dicefight.core.setup import Setup
+from dicefight.odds.blind import blind
+from dicefight.odds.chances import chances
+from dicefight.odds.playouts import Playout, computer_for
+from dicefight.rulebooks import rulebook
+from dicefight.service.errors import ConflictError
+from dicefight.service.fights import Fights
+from dicefight.service.tournaments.boards import Board
+from dicefight.service.tournaments.organising import reading
+from dicefight.tournament.draws import Draw
+from dicefight.tournament.pairings import NOBODY, Pairing, Verdict
+
+_SECONDS, _MOST_RUNS = 3, 5000
+
+
+@dataclass(frozen=True)
+class Prospects:
+    runs: int
+    win: dict[str, float]
+
+
+@dataclass
+class _Rest:
+    """What is left of a bracket, in plain values for another process."""
+
+    rules: str
+    options: dict[str, Any]
+    sheets: list[dict[str, Any]]  # by place
+    draw: Draw
+    verdicts: dict[str, Verdict]
+    out: set[int]
+    under_way: dict[str, Position]  # by the bout's key
+    _setups: dict[tuple[int, ...], Setup] = field(default_factory=dict)
+    _exact: dict[tuple[str, tuple[int, ...]], list[float]] = field(default_factory=dict)
+
+    def prospects(self) -> Prospects:
+        titles, random, deadline = Counter[int](), Random(0), monotonic() + _SECONDS
+        while titles.total() < _MOST_RUNS and (not titles or monotonic() < deadline):
+            titles[self._champion(random)] += 1
+        shares = {sheet["name"]: titles[place] / titles.total() for place, sheet in enumerate(self.sheets)}
+        return Prospects(titles.total(), dict(sorted(shares.items(), key=lambda each: -each[1])))
+
+    def _champion(self, random: Random) -> int:
+        draw, verdicts = self.draw, dict(self.verdicts)
+        while not (layout := draw.lay_out(verdicts, self.out)).over:
+            draw = draw.moved_on(layout, self.out)
+            for bout in layout.pairings:
+                if bout.is_bout and not bout.verdict:
+                    verdicts[bout.key] = Verdict(bout.places, self._winner(bout, random))
+        return layout.champion
+
+    def _winner(self, bout: Pairing, random: Random) -> int:
+        """A fight with no winner goes to either."""
+        present = [place for place in bout.places if place not in self.out]
+        if len(present) < 2:
+            return [*present, NOBODY][0]
+        if bout.places not in self._setups:
+            self._setups[bout.places] = Setup.checked(
+                rulebook(self.rules), [self.sheets[p] for p in bout.places], self.options
+            )
+        setup, position = self._setups[bout.places], self.under_way.get(bout.key)
+        if not setup.rulebook.tactics and len(bout.places) == 2:
+            key = bout.key * bool(position), bout.places
+            if key not in self._exact:
+                self._exact[key] = list(chances(blind(setup, position)).win.values())
+            return random.choices(bout.places, self._exact[key])[0]
+        winners = Playout(setup, computer_for(setup.rulebook), random, position).run().winners
+        return random.choice([place for place in present if self.sheets[place]["name"] in winners] or present)
+
+
+def prospects(fights: Fights, tournament_id: str, bracket: str) -> Future[Prospects]:
+    with reading(fights.community, tournament_id) as held:
+        board = Board.of(held, held.bracket(bracket))
+    if not board.bracket.places:
+        raise ConflictError("There are no chances until the bracket has started.")
+    live = {key: fights.read(each.fights[-1]) for key, each in board.fixtures.items() if each.live and not each.result}
+    under_way = {key: bout.playing.position for key, bout in live.items() if bout.match}
+    sheets = [board.at(place).sheet for place in range(len(board.bracket.places))]
+    rest = _Rest(board.bracket.rules, board.plan.options, sheets, board.draw, board.verdicts, board.out, under_way)
+    key = "bracket", board.bracket.id, held.tournament.revision, tuple(each.entry for each in under_way.values())
+    return fights.analyst.ask(key, rest.prospects)

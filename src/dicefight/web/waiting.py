@@ -1,0 +1,15 @@
+"""Waiting for odds without holding one of the threads that moves need."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from starlette.concurrency import run_in_threadpool
+
+T = TypeVar("T")
+
+
+async def worked_out(ask: Callable[..., Future[T]], *given: object) -> T:
+    # Shielded, since others may be waiting for the same answer when this visitor leaves.
+    return await asyncio.shield(asyncio.wrap_future(await run_in_threadpool(ask, *given)))
