@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STAMP := .venv/installed
 
-.PHONY: run test lint lock
+.PHONY: run test lint lock bench
 
 run: $(STAMP)
 	$(BIN)/dicefight serve $(ARGS)
@@ -15,6 +15,12 @@ lint: $(STAMP)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# Needs Node.js for one of the peers. ARGS picks benchmarks by name.
+bench:
+	$(PYTHON) -m venv .venv/bench
+	.venv/bench/bin/pip install --quiet --editable '.[bench]'
+	OPENBLAS_NUM_THREADS=1 .venv/bench/bin/python -m benchmarks $(ARGS)
 
 # Needs uv. The lock holds versions and hashes, and no URLs.
 lock:

@@ -40,7 +40,7 @@ def test_it_beats_random_play_four_times_in_five(rules, model):
 
 @pytest.mark.parametrize(
     ("rules", "verbs"),
-    [("nwn", {"cast", "counterspell", "epic-dodge", "shoot"}), ("shinobi", {"use", "counter", "guard"})],
+    [("nwn", {"cast", "counterspell", "defensive-roll", "shoot"}), ("shinobi", {"use", "counter", "guard"})],
 )
 def test_it_uses_what_the_rulebook_gives(rules, verbs):
     book, used = rulebook(rules), Counter()

@@ -87,7 +87,7 @@ def test_at_every_prompt_the_chance_is_the_best_move_or_the_mean_over_the_die(ru
         walk.match = blind(setup)
         for pick in walk.picks(45):
             match, now = walk.match, odds(walk.match)
-            assert sum(now.win.values()) == pytest.approx(len(now.win) > 1)
+            assert sum(now.win.values()) == pytest.approx(int(len(now.win) > 1))
             if now.moves:
                 assert max(each.win for each in now.moves) == pytest.approx(now.win[now.mover], abs=1e-9)
             elif not match.prompt.questions:

@@ -1,7 +1,7 @@
 """The attacker's chance at the start of an exchange, with best play, for every score and all reserves.
 
-Points never fall, so scores are solved from the highest total down. A miss leads back to the same total, so each
-stretch of totals is iterated until it stands still.
+Points never fall, so scores are solved from the highest total down. A miss leads to the mirrored score and
+back, so each stretch of scores is iterated until it stands still.
 """
 
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from dicefight.core.errors import DicefightError
 from dicefight.odds.drache.exchanges import DIE, IMPROVED, SCORES, Floats, Reserves, choices, outcomes
 from dicefight.rulebooks.drache.scoring import has_won
 
-_STILL = 1e-13
+_STILL = 1e-12
 _ENOUGH_WORK = 400  # positions at a time, below which NumPy's overhead costs more than extra iterations do
 _TABLES_KEPT = 16
 
@@ -88,20 +88,28 @@ def solve(terms: Terms, reserves: Iterable[Reserves]) -> Solution:
         return after[0] * hits + after[1] if isinstance(after, tuple) else hits * hits + int(after)
 
     for stretch in _stretches(hits, count):
-        rows = [row(points) for points in stretch]
-        following = np.array([[row(terms.next_turn(points, scored)) for scored in SCORES] for points in stretch])
+        # Each half leads to the other on a miss, so taking them in turn needs half the iterations.
+        halves = [each for each in stretch if each[0] >= each[1]], [each for each in stretch if each[0] < each[1]]
+        steps = [
+            ([row(each) for each in half], np.array([[row(terms.next_turn(each, s)) for s in SCORES] for each in half]))
+            for half in halves
+            if half
+        ]
         moved = 1.0
         while moved > _STILL:
-            better = exchange.value(1 - table[following].transpose(3, 2, 0, 1))
-            moved = np.abs(better - table[rows]).max()
-            table[rows] = better
+            moved = 0
+            for rows, following in steps:
+                better = exchange.value(1 - table[following].transpose(3, 2, 0, 1))
+                moved = max(moved, np.abs(better - table[rows]).max())
+                table[rows] = better
     return Solution(terms, exchange.index, table[:-2].reshape(hits, hits, count, count))
 
 
 def _stretches(hits: int, reserves: int) -> Iterator[list[Points]]:
     stretch: list[Points] = []
-    for _, level in groupby(sorted(product(range(hits), range(hits)), key=sum, reverse=True), sum):
-        stretch += level
+    scores = sorted(product(range(hits), range(hits)), key=lambda each: (sum(each), min(each)), reverse=True)
+    for _, mirrored in groupby(scores, sorted):
+        stretch += mirrored
         if len(stretch) * reserves**2 >= _ENOUGH_WORK or stretch[-1] == (0, 0):
             yield stretch
             stretch = []

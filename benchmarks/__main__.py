@@ -1,0 +1,12 @@
+import platform
+import sys
+
+from benchmarks import simulation, solving
+
+BENCHMARKS = {"solving": solving.run, "simulation": simulation.run}
+
+if __name__ == "__main__":
+    print(f"Python {platform.python_version()} on {platform.machine()}")
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"\n{name}")
+        BENCHMARKS[name]()
