@@ -25,13 +25,23 @@ def mirror(rules, sheet, fights, **options):
     return fights, sum(moves * times for moves, times in found.lengths.items()), seconds
 
 
-def run():
+def rates():
+    """Ours and the peers', one after another, so that all meet the same machine."""
     their_duels, their_moves = boardgame_io()
     fights, _, seconds = mirror("drache-armed", {}, 3000, augment=False)
-    bare = 1500 / timed(lambda: [with_d20.duel() for _ in range(1500)], 3)[1]
-    peers = f"d20 {bare:,.0f}, boardgame.io {their_duels:,.0f}"
-    report("duels a second", f"{fights / seconds:,.0f}", peers, fights / seconds / bare, 2)
+    found = {"duels": fights / seconds, "boardgame.io duels": their_duels, "boardgame.io": their_moves}
+    found["d20"] = 1500 / timed(lambda: [with_d20.duel() for _ in range(1500)], 3)[1]
     for rules in ("nwn", "shinobi"):
         runs = [mirror(rules, sheet, 100) for sheet in rulebook(rules).ready_made.values()]
-        rate = sum(each[1] for each in runs) / sum(each[2] for each in runs)
-        report(f"{rules} moves a second", f"{rate:,.0f}", f"boardgame.io {their_moves:,.0f}", rate / their_moves, 2)
+        found[rules] = sum(each[1] for each in runs) / sum(each[2] for each in runs)
+    return found
+
+
+def run():
+    rounds = [rates() for _ in range(3)]
+    best = {key: max(each[key] for each in rounds) for key in rounds[0]}
+    peers = f"d20 {best['d20']:,.0f}, boardgame.io {best['boardgame.io duels']:,.0f}"
+    report("duels a second", f"{best['duels']:,.0f}", peers, best["duels"] / best["d20"], 2)
+    for rules in ("nwn", "shinobi"):
+        peer = best["boardgame.io"]
+        report(f"{rules} moves a second", f"{best[rules]:,.0f}", f"boardgame.io {peer:,.0f}", best[rules] / peer, 2)

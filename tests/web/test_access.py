@@ -36,7 +36,7 @@ OPEN = re.compile(
 OWN = re.compile(
     r"""GET\ /(fights/mine|account|api/v1/(me|tokens))
       | (GET|POST)\ /t/{tournament_id}/enter
-      | POST\ /(account/(password|tokens|push)|(api/v1/)?characters)""",
+      | POST\ /(account/(password|tokens|push|chat-code)|(api/v1/)?characters)""",
     re.VERBOSE,
 )
 WATCHING = re.compile(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dicefight.cli import tournament
+from dicefight.cli import bots, tournament
 from dicefight.cli.flags import Json, refusals
 from dicefight.core import limits
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 
 app.add_typer(tournament.app, name="tournament")
+app.add_typer(bots.app, name="bot")
 
 
 @app.callback()
@@ -64,6 +65,19 @@ def play(
 
     with refusals():
         play_at_keyboard(rules, names or [], option or [], table_dice, seed, computer or [])
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # so that `roll 1d20 -3` needs no quotes
+def roll(
+    text: Annotated[list[str], typer.Argument(help="Dice, and then any comment: 1d20+6 dex save.")],
+    faces: Annotated[str | None, typer.Option(help="What the dice show, like 3,4.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Roll dice."""
+    from dicefight.cli.roll import print_roll
+
+    with refusals():
+        print_roll(" ".join(text), faces, as_json)
 
 
 @app.command()

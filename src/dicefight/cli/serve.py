@@ -1,6 +1,5 @@
 """`dicefight serve`."""
 
-import logging
 import multiprocessing
 import multiprocessing.connection
 import os
@@ -12,6 +11,8 @@ import time
 from multiprocessing.process import BaseProcess
 from urllib.parse import urlsplit
 
+from dicefight.chat.hosting import Host
+from dicefight.cli.logs import start_logging
 from dicefight.cli.stored import stored_fights
 from dicefight.core.errors import DicefightError
 from dicefight.core.words import quoted
@@ -48,11 +49,10 @@ def _check_public(url: str) -> None:
 
 
 def _work(listener: socket.socket, public_url: str) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
-    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
+    start_logging()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    with stored_fights() as fights:
+    with stored_fights() as fights, Host(fights):
         Server(Site(fights, public_url)).run([listener])
 
 

@@ -70,4 +70,4 @@ class Dice:
 
 def chance_to_beat(lead: float) -> float:
     """Roughly, for tactics: that one d20 beats another when this much more is added to it."""
-    return min(0.97, max(0.03, 0.5 + lead / 22))
+    return 0.97 if lead > 10 else 0.03 if lead < -10 else 0.5 + lead / 22

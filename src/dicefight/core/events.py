@@ -35,7 +35,7 @@ class Roll(Event):
         rule: str = "",
         dc: int | None = None,
     ) -> "Roll":
-        total = max(faces)
+        total = faces[0] if len(faces) == 1 else max(faces)
         counting = []
         for modifier in modifiers:
             if modifier[1]:
@@ -45,7 +45,7 @@ class Roll(Event):
 
     @property
     def die(self) -> int:
-        return max(self.faces)
+        return self.faces[0] if len(self.faces) == 1 else max(self.faces)
 
     @property
     def passed(self) -> bool:

@@ -19,6 +19,7 @@ class Fighter:
     sheet: Frozen[Sheet]
     name: str
     side: str
+    owner: str = ""  # of a summon
     yielded: bool = False
     initiative: list[int] = field(default_factory=list)  # the first total, then each re-roll's
 
@@ -57,12 +58,12 @@ class Fight(Generic[F]):
     @property
     def teams_left(self) -> int:
         """Summons do not keep a team in the fight."""
-        return len({fighter.side for fighter in self.fighters if fighter.in_fight and not fighter.sheet.owner})
+        return len({fighter.side for fighter in self.fighters if not fighter.owner and fighter.in_fight})
 
     @property
     def survivor(self) -> F | None:
         """Someone of the team that is left, once it has come to that."""
-        return next((fighter for fighter in self.fighters if fighter.in_fight and not fighter.sheet.owner), None)
+        return next((fighter for fighter in self.fighters if fighter.in_fight and not fighter.owner), None)
 
     def opponents(self, fighter: F) -> list[F]:
         """Those of other teams who are still in the fight, in turn order once there is one."""
@@ -79,9 +80,9 @@ class Fight(Generic[F]):
     def next_place(self) -> F:
         """Moves on to the next place in the order, whether or not its fighter is still in the fight."""
         following = self.order.index(self.place) + 1 if self.place else 0
-        if following % len(self.order) == 0:
-            self.round += 1
-        self.place = self.order[following % len(self.order)]
+        following %= len(self.order)
+        self.round += not following
+        self.place = self.order[following]
         return self.named(self.place)
 
     def pick(self, name: str, barred: Callable[[F], str], default: F | None = None, most: int = 1) -> Choice:

@@ -13,7 +13,7 @@ from dicefight.core.position import Answer, Position
 from dicefight.core.replay import INTERRUPTS, interrupt, next_turn
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import Setup
-from dicefight.core.table import Question, Table, Wanted
+from dicefight.core.table import Offers, Question, Table, Wanted
 
 Player = Callable[[Fight[Any], Question], Move]
 ROUND_CAP = 100
@@ -67,6 +67,16 @@ class Playout(Table):
             interrupt(self, self._setup, self.fight, answer)
             return None
         return answer
+
+    def ask(self, fighter: Fighter, topic: str, offers: Offers) -> Move:
+        """As any table's, with less ado for the usual case."""
+        if not self._stored and fighter.in_fight:
+            move = self._player(self.fight, Question(fighter, topic, offers))
+            self.moves += 1
+            if move.topic == topic:
+                return move
+            interrupt(self, self._setup, self.fight, move)
+        return super().ask(fighter, topic, offers)
 
     def throw(self, fighter: Fighter, purpose: str, count: int = 1, sides: int = 20) -> tuple[int, ...]:
         if self._stored:

@@ -15,6 +15,7 @@ from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError, UnknownVisitorError
 from dicefight.store import settings
 from dicefight.store.accounts import ACCOUNTS, CREDENTIALS, Account, Role
+from dicefight.store.chat import HOLDS
 from dicefight.store.pushes import SUBSCRIPTIONS
 
 SIGN_UP_CLOSED = "sign_up_closed"
@@ -124,6 +125,7 @@ def shut_out(community: Community, account_id: str) -> None:
     with community.database.writing() as connection:
         CREDENTIALS.remove(connection, account_id=account_id)
         SUBSCRIPTIONS.remove(connection, listener=account_id)
+        HOLDS.remove(connection, subject=f"account:{account_id}")
 
 
 def _set_password(community: Community, account: Account, password_hash: str) -> None:

@@ -30,10 +30,15 @@ class LineUp:
 
 
 def challenge(fights: Fights, line_up: LineUp, by: Account | None, address: str) -> Created:
+    if by is None and (line_up.referee or any("character" in each for each in line_up.fighters)):
+        raise UnknownVisitorError("Sign in to challenge a stored character, or to name a referee.")
+    return agreed(fights, line_up, by.id if by else address, by)
+
+
+def agreed(fights: Fights, line_up: LineUp, who: str, by: Account | None = None) -> Created:
+    """Where each stored character was put forward by its own player, as in chat. `who` is for the rate limit."""
     community, book, arrangement = fights.community, line_up.rulebook, line_up.arrangement
     stored = [_character(community, each) for each in line_up.fighters]
-    if by is None and (any(stored) or line_up.referee):
-        raise UnknownVisitorError("Sign in to challenge a stored character, or to name a referee.")
     sheets = [
         {**characters.sheet_of(character, book), "team": given.get("team")} if character else given
         for given, character in zip(line_up.fighters, stored, strict=True)
@@ -46,7 +51,7 @@ def challenge(fights: Fights, line_up: LineUp, by: Account | None, address: str)
         holders[REFEREE] = accounts.named(community, line_up.referee).id
     elif by and seated and (arrangement.solo or arrangement.referee_runs):
         holders[REFEREE] = by.id
-    rate_limits.NEW_FIGHTS.count(community, by.id if by else address)
+    rate_limits.NEW_FIGHTS.count(community, who)
     parties = Parties(holders, {name: character.id for name, character in seated.items()})
     return challenges.create(fights, setup, arrangement, parties, label)
 

@@ -82,6 +82,15 @@ def seat_latecomers(bout: Bout, sponsor: str) -> None:
     bout.reseat()
 
 
+def new_seat_token(fights: Fights, ticket: Ticket) -> str:
+    """For a player who has proved their seat some other way, as in chat. Any earlier link stops working."""
+    with fights.changing(ticket.fight_id) as change:
+        stored.issue_ticket(
+            change.connection, tokens.digest(token := tokens.new_token()), ticket.fight_id, ticket.player
+        )
+    return token
+
+
 def may_hand_over(record: Record, player: Player, seat: str) -> bool:
     overseeing = player.referees and not record.arrangement.referee_fights
     return seat in player.seats or (overseeing and not record.players[record.holder(seat)].account)

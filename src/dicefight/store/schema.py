@@ -241,3 +241,42 @@ fixtures = Table(
     Column("proposed_by", String(32), nullable=False),
     Index(None, "at"),
 )
+
+# What a chat identity holds: a seat, an entry, an account, or a part in a challenge.
+chat_holds = Table(
+    "chat_holds",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("identity", Text, nullable=False),
+    Column("nick", Text, nullable=False),
+    Column("dropped", Boolean, nullable=False),
+    Column("digest", String(64), unique=True),
+    Index(None, "network", "identity"),
+)
+
+# A fight or a tournament that is told in a room, and how far.
+chat_feeds = Table(
+    "chat_feeds",
+    metadata,
+    Column("network", Text, primary_key=True),
+    Column("subject", String(32), primary_key=True),
+    Column("channel", Text, nullable=False),
+    Column("room", Text, nullable=False),
+    Column("posted", Integer, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("over", Boolean, nullable=False),
+    Column("told", JSON, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Index(None, "network", "channel"),
+)
+
+chat_challenges = Table(
+    "chat_challenges",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("network", Text, nullable=False),
+    Column("channel", Text, nullable=False),
+    Column("terms", JSON, nullable=False),
+    Column("created_at", Double, nullable=False),
+)

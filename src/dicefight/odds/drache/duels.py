@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -97,14 +97,19 @@ class Exchange:
     def grid(self, attack: Side, defence: Side) -> Floats:
         """By [attack die, defence die], once both stand."""
         if (attack, defence) not in self._grids:
-            after = [self._after(scored, attack.reserves, defence.reserves) for scored in SCORES]
+            after = [self._after(each, attack.reserves, defence.reserves) for each in self._following]
             dice = outcomes(attack.style, defence.style, self.terms.tied_twenty)
             self._grids[attack, defence] = dice[int(attack.augmented), int(defence.augmented)] @ after
         return self._grids[attack, defence]
 
-    def _after(self, scored: Points, attacker: Reserves, defender: Reserves) -> float:
-        points = self.terms.next_turn(self.points, scored)
-        return 1 - exchange_at(self.terms, points).opening(defender, attacker) if isinstance(points, tuple) else points
+    @cached_property
+    def _following(self) -> list["Exchange | float"]:
+        turns = (self.terms.next_turn(self.points, scored) for scored in SCORES)
+        return [exchange_at(self.terms, each) if isinstance(each, tuple) else each for each in turns]
+
+    @staticmethod
+    def _after(following: "Exchange | float", attacker: Reserves, defender: Reserves) -> float:
+        return 1 - following.opening(defender, attacker) if isinstance(following, Exchange) else following
 
 
 @lru_cache(maxsize=64)

@@ -22,11 +22,12 @@ def choose(duel: Fight[Any], question: Question) -> Move:
         return Move(fighter.name, topic, _ALWAYS[topic])
     assert isinstance(duel, Duel)
     assert isinstance(fighter, Duellist)
-    solved = duel.options.hits <= limits.EXACT_HITS
     if topic == "late-augment":
-        return Move(fighter.name, topic, "augment" if not solved or duels.should_augment(duel, fighter) else "keep")
-    move, augmented = Move(fighter.name, topic, _VERBS[topic]), fighter.augment
-    if solved and (fighter.augment or fighter.style_changes):
+        return Move(
+            fighter.name, topic, "augment" if not _solved(duel) or duels.should_augment(duel, fighter) else "keep"
+        )
+    move, augmented = Move(fighter.name, topic, _VERBS[topic], {}), fighter.augment
+    if (fighter.augment or fighter.style_changes) and _solved(duel):
         left, augmented = _best_swing(duel, fighter)
         if left.style != fighter.style:
             return Move(fighter.name, ASIDE, "style", {"style": (left.style,)})
@@ -37,6 +38,10 @@ def choose(duel: Fight[Any], question: Question) -> Move:
         assert isinstance(school, Word)
         move.values["school"] = (school.suggestions[0],)
     return move
+
+
+def _solved(duel: Duel) -> bool:
+    return duel.options.hits <= limits.EXACT_HITS
 
 
 def _best_swing(duel: Duel, fighter: Duellist) -> tuple[Reserves, bool]:

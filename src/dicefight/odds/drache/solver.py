@@ -55,7 +55,7 @@ _solved: list[Solution] = []
 
 def solution_for(terms: Terms, reserves: Iterable[Reserves]) -> Solution:
     """One that was solved for an earlier position of the fight does for all later ones."""
-    needed = {each._replace(restyled=False) for each in reserves}
+    needed = {each._replace(restyled=False) if each.restyled else each for each in reserves}
     for known in _solved:
         if known.terms == terms and known.index.keys() >= needed:
             return known

@@ -38,7 +38,8 @@ def begin(kind: Literal["armed", "mage", "mounted"], sheets: Sequence[DracheShee
 
 def turn(table: Table, duel: Duel) -> None:
     """D1, D2: the winner of initiative attacks first, and roles swap after every exchange."""
-    if settle_order(table, duel, "D1"):
+    if not duel.order:
+        settle_order(table, duel, "D1")
         return
     attacker = duel.next_place()
     defender = duel.other(attacker)
@@ -90,7 +91,7 @@ def show(table: Table, fighter: Duellist, declared: Swing, purpose: str, faces: 
     """D10: the style adds to one kind of roll what it takes from the other."""
     bonus = (ATTACK_BONUS if purpose == "attack" else DEFENCE_BONUS)[declared.style]
     rule = "D9" if declared.augmented else "D10" if bonus else "D2"
-    declared.roll = Roll.of(fighter.name, purpose, faces, ((declared.style, bonus),), rule)
+    declared.roll = Roll.of(fighter.name, purpose, faces, [(declared.style, bonus)] if bonus else (), rule)
     table.tell(declared.roll)
     return declared.roll
 
@@ -106,9 +107,10 @@ def change_style(table: Table, duel: Duel, move: Move) -> None:
 
 def judge(table: Table, duel: Duel) -> None:
     """D8."""
-    for fighter in duel.fighters:
-        if has_won(fighter.points, duel.other(fighter).points, duel.options.hits):
-            table.finish(duel, "knockout", fighter, "D8")
+    first, second = duel.fighters
+    leader, other = (first, second) if first.points > second.points else (second, first)
+    if has_won(leader.points, other.points, duel.options.hits):
+        table.finish(duel, "knockout", leader, "D8")
 
 
 def review(table: Table, duel: Duel, outcome: str) -> None:

@@ -51,7 +51,9 @@ def gather(table: Table, attack: Attack) -> None:
 
 
 def _questions(attack: Attack) -> list[Question]:
-    battle, unanswered = attack.battle, attack.unanswered
+    if not (unanswered := attack.unanswered):
+        return []
+    battle = attack.battle
     sides, waits = {target.side for target in unanswered}, battle.options.ask_allies
     helpers = [
         each

@@ -1,7 +1,7 @@
 """A jutsu as a community writes it down. The basic strikes are jutsu too, so that every rule has one kind to read."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -99,17 +99,17 @@ class Jutsu(Form):
     on_ally: bool = Field(False, description="The buff can be laid on a teammate.")
     note: Text = Field("", description="An effect in words, for the players to apply by a ruling.")
 
-    @property
+    @cached_property
     def stats(self) -> tuple[str, ...]:
         """S5: the best of these is rolled."""
         return (self.stat,) if self.stat else _STATS_BY_TYPE[self.type]
 
-    @property
+    @cached_property
     def has_base(self) -> bool:
         """S11, S12."""
         return self.use == "attack" and not self.no_base and self.type in ("taijutsu", "kenjutsu")
 
-    @property
+    @cached_property
     def damaging(self) -> bool:
         return self.has_base or bool(self.damage)
 
@@ -146,6 +146,7 @@ def granted(grants: Mapping[str, int]) -> str:
     return ", ".join(f"{signed(amount)} {label(key)}" for key, amount in grants.items())
 
 
+@cache
 def label(key: str) -> str:
     return key.upper() if key in (*STATS, "dr") else key.replace("_", " ")
 

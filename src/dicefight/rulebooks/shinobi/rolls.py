@@ -23,7 +23,7 @@ class Check:
 
     @property
     def bonus(self) -> int:
-        return sum(amount for _, amount in self.modifiers)
+        return sum([amount for _, amount in self.modifiers])
 
     def roll(self, table: Table) -> Roll:
         return table.roll(self.fighter, self.purpose, self.modifiers, self.rule)
@@ -40,6 +40,8 @@ class Contest:
 
 
 def _hampered(fighter: Shinobi) -> list[Modifier]:
+    if not fighter.marks:
+        return []
     return [(condition, _HAMPERED) for condition in ("groggy", "wounded") if condition in fighter.marks]
 
 

@@ -34,7 +34,6 @@ class Effect:
 @dataclass(slots=True, eq=False, kw_only=True)
 class Shinobi(Fighter):
     sheet: Frozen[ShinobiSheet]
-    owner: str = ""
     hp: int
     cp: int
     hp_pool: int
@@ -52,15 +51,19 @@ class Shinobi(Fighter):
         return not (self.yielded or self.gone)
 
     def total(self, key: str) -> int:
-        if not self.effects:
-            return self.sheet.numbers[key]
-        return self.sheet.numbers[key] + sum(effect.grants.get(key, 0) for effect in self.effects)
+        total = self.sheet.numbers[key]
+        for effect in self.effects:
+            total += effect.grants.get(key, 0)
+        return total
 
     def best(self, *keys: str) -> list[Modifier]:
         """The highest of these totals, item by item."""
-        key = max(keys, key=self.total)
-        grants = [(effect.name, effect.grants[key]) for effect in self.effects if key in effect.grants]
-        return [(label(key), self.sheet.numbers[key]), *grants]
+        key = keys[0] if len(keys) == 1 else max(keys, key=self.total)
+        items = [(label(key), self.sheet.numbers[key])]
+        for effect in self.effects:
+            if key in effect.grants:
+                items.append((effect.name, effect.grants[key]))
+        return items
 
     @property
     def dr(self) -> int:

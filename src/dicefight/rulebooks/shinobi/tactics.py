@@ -33,6 +33,10 @@ def _average(dice: str) -> float:
     return notation(dice).average if dice else 0
 
 
+def _stat(fighter: Shinobi, technique: Jutsu) -> int:
+    return max(map(fighter.total, technique.stats)) + technique.bonus
+
+
 def _worth(fighter: Shinobi, technique: Jutsu, foe: Shinobi) -> float:
     """If it lands."""
     worth = 0.0
@@ -48,10 +52,12 @@ def _worth(fighter: Shinobi, technique: Jutsu, foe: Shinobi) -> float:
 
 
 def _best_attack(fighter: Shinobi, foes: list[Shinobi], usable: list[Jutsu]) -> Jutsu:
+    if len(usable) == 1:
+        return usable[0]
     against = foes[0].total("def") + max(foes[0].total("str"), foes[0].total("dex")) - fighter.total("atk")
 
     def expected(technique: Jutsu) -> float:
-        lands = chance_to_beat(max(map(fighter.total, technique.stats)) + technique.bonus - against)
+        lands = chance_to_beat(_stat(fighter, technique) - against)
         worth = _worth(fighter, technique, foes[0]) * (len(foes) if technique.area else 1)
         return lands * worth - _A_POINT_OF_CP * technique.cp
 
@@ -94,10 +100,12 @@ def _worth_using(battle: Battle, fighter: Shinobi, jutsu: Jutsu) -> Shinobi | No
 
 
 def _best_defence(fighter: Shinobi, verb: str, jutsu: list[Jutsu]) -> tuple[float, Jutsu | None]:
-    usable = [each for each in jutsu if not costs.unusable(fighter, each)]
-    ways: list[Jutsu | None] = [None, *usable]
-    merits = [(rolls.defence(fighter, verb, each).bonus - (each.cp / 2 if each else 0), each) for each in ways]
-    return max(merits, key=lambda each: each[0])
+    """The roll that it makes, less a little for its cost."""
+    merit, best = float(max(map(fighter.total, rolls.DEFENCE_STATS[verb]))), None
+    for each in jutsu:
+        if (own := _stat(fighter, each) - each.cp / 2) > merit and not costs.unusable(fighter, each):
+            merit, best = own, each
+    return merit + fighter.total("def"), best
 
 
 def _answer(attack: Attack, fighter: Shinobi) -> Move:
@@ -105,13 +113,11 @@ def _answer(attack: Attack, fighter: Shinobi) -> Move:
     battle, say = attack.battle, partial(Move.answering, fighter.name, "defence")
     merit, jutsu = _best_defence(fighter, "defend", _techniques(battle, fighter, "defence"))
     if fighter.has_a_turn_to_give and not fighter.stun:
-        counters = [
-            each for each in _techniques(battle, fighter, "attack") if not cannot_counter(attack, fighter, each)
-        ]
-        if (
-            counters
-            and rolls.counter(fighter, best := _best_attack(fighter, [attack.attacker], counters)).bonus >= merit
-        ):
+        best = _best_attack(
+            fighter, [attack.attacker], [e for e in _techniques(battle, fighter, "attack") if not e.area]
+        )
+        bonus = _stat(fighter, best) + max(fighter.total("atk"), fighter.total("def"))
+        if bonus >= merit and not cannot_counter(attack, fighter, best):
             return say("counter", technique=best.name)
     return say("defend", technique=jutsu.name if jutsu else "")
 

@@ -43,7 +43,7 @@ def _begin_turn(table: Table, battle: Battle, fighter: Shinobi) -> bool:
     spent = "turn-spent" in fighter.marks
     if spent and not fighter.marks["turn-spent"]:
         del fighter.marks["turn-spent"]
-    if fighter.in_fight and (spent or not Turn(battle, fighter).has_a_move):
+    if fighter.in_fight and (spent or (fighter.stun and not Turn(battle, fighter).has_a_move)):
         table.tell(events.TurnLost(fighter.name, "stunned" if fighter.stun else "turn-spent"))
         return False
     return fighter.in_fight

@@ -33,18 +33,22 @@ class _Reason(Form):
     reason: Text
 
 
-def enter(community: Community, by: Account, tournament_id: str, entry: Entry) -> Entered:
-    """For oneself; or, from the organiser and with a `player`, for someone else, who is then approved at once."""
-    with changing(community, tournament_id, by if entry.player else None) as held:
+def enter(community: Community, by: Account | None, tournament_id: str, entry: Entry) -> Entered:
+    """For oneself; or, from the organiser and with a `player`, for someone else, who is then approved at once.
+
+    With no account at all it is a `player` from chat, who enters themselves.
+    """
+    for_another = by if entry.player else None
+    with changing(community, tournament_id, for_another) as held:
         bracket = held.bracket(entry.bracket)
         board, plan = Board(bracket, {}, {}), held.plan
-        if not entry.player and (bracket.places or not plan.takes_entries(community.clock())):
+        if not for_another and (bracket.places or not plan.takes_entries(community.clock())):
             raise ConflictError("Sign-up is not open now. The organiser can still enter you.")
         if "race" in board.rulebook.sheet.model_fields:
             given = {"race": entry.race, "weapon": entry.weapon, "availability": entry.availability or entry.hours}
             if missing := lacking(given):
                 raise SetupError(missing)
-        character = None if entry.player else _character(community, by, entry.name)
+        character = _character(community, by, entry.name) if by and not for_another else None
         sheet = _sheet(board, entry, character)
         token = tokens.new_token() if entry.player else ""
         entrant = Entrant(
@@ -52,8 +56,8 @@ def enter(community: Community, by: Account, tournament_id: str, entry: Entry) -
             tournament_id=tournament_id,
             bracket_id=bracket.id,
             number=ENTRANTS.count(held.connection, tournament_id=tournament_id),
-            player=entry.player or by.name,
-            account_id=by.id if character else None,
+            player=by.name if by and character else entry.player,
+            account_id=character.account_id if character else None,
             character_id=character.id if character else None,
             digest=tokens.digest(token) if token else None,
             sheet=sheet,

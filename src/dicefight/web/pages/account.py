@@ -12,8 +12,13 @@ from dicefight.web.site import SignedIn, Visit, Visiting, see
 router = APIRouter(prefix="/account")
 
 
-def _page(visit: Visit, account: Account, new_token: str = "") -> Response:
-    return visit.page("account.html", tokens=credentials.api_tokens(visit.community, account), new_token=new_token)
+def _page(visit: Visit, account: Account, new_token: str = "", chat_code: str = "") -> Response:
+    return visit.page(
+        "account.html",
+        tokens=credentials.api_tokens(visit.community, account),
+        new_token=new_token,
+        chat_code=chat_code,
+    )
 
 
 @router.get("")
@@ -52,3 +57,8 @@ def change_subscription(visit: Visit, who: Account | Ticket, posted: Posted) -> 
     elif posted["endpoint"]:
         push.unsubscribe(visit.community, who, posted["endpoint"])
     return {"key": push.public_key(visit.community)}
+
+
+@router.post("/chat-code")
+def make_chat_code(visit: Visiting, account: SignedIn) -> Response:
+    return _page(visit, account, chat_code=credentials.issue(visit.community, "chat-code", account.id))

@@ -4,7 +4,7 @@ from typing import get_args
 
 from fastapi import APIRouter, Response
 
-from dicefight.service import admin
+from dicefight.service import admin, bots
 from dicefight.store.accounts import Account, Role
 from dicefight.web.forms import Posting
 from dicefight.web.site import SignedIn, Visit, Visiting, see
@@ -43,3 +43,16 @@ def change_account(visit: Visiting, account: SignedIn, posted: Posting) -> Respo
         admin.change_account(visit.community, account, name, _ROLES.get(posted["role"]), banned)
         return see("/admin")
     return _page(visit, account)
+
+
+@router.get("/bots")
+def bots_page(visit: Visiting, account: SignedIn) -> Response:
+    return visit.page("bots.html", bots={kind: bots.shown(visit.community, account, kind) for kind in bots.KINDS})
+
+
+@router.post("/bots")
+def set_up_bot(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
+    with visit.trying(posted):
+        bots.set_up(visit.community, account, posted["kind"], posted.under("bot."), running=posted["do"] == "start")
+        return see("/admin/bots")
+    return bots_page(visit, account)

@@ -28,6 +28,41 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_attempts")),
     )
     op.create_table(
+        "chat_challenges",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("network", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("terms", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_chat_challenges")),
+    )
+    op.create_table(
+        "chat_feeds",
+        sa.Column("network", sa.Text(), nullable=False),
+        sa.Column("subject", sa.String(length=32), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("room", sa.Text(), nullable=False),
+        sa.Column("posted", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("over", sa.Boolean(), nullable=False),
+        sa.Column("told", sa.JSON(), nullable=False),
+        sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("network", "subject", name=op.f("pk_chat_feeds")),
+    )
+    op.create_index(op.f("ix_chat_feeds_network_channel"), "chat_feeds", ["network", "channel"], unique=False)
+    op.create_table(
+        "chat_holds",
+        sa.Column("network", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("nick", sa.Text(), nullable=False),
+        sa.Column("dropped", sa.Boolean(), nullable=False),
+        sa.Column("digest", sa.String(length=64), nullable=True),
+        sa.PrimaryKeyConstraint("network", "subject", name=op.f("pk_chat_holds")),
+        sa.UniqueConstraint("digest", name=op.f("uq_chat_holds_digest")),
+    )
+    op.create_index(op.f("ix_chat_holds_network_identity"), "chat_holds", ["network", "identity"], unique=False)
+    op.create_table(
         "fights",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),

@@ -1,0 +1,1 @@
+"""The referee in Discord and IRC: one conversation, and an adapter for each."""

@@ -1,0 +1,72 @@
+"""Legal moves as buttons. A button holds all that is needed to make its move, so it outlives a restart."""
+
+from dataclasses import dataclass
+
+from dicefight.chat.messages import Button
+from dicefight.core import log, menu
+from dicefight.core.offers import Choice, Number, Offer, Values
+from dicefight.core.stock_moves import least_values
+from dicefight.service.bout import Bout
+from dicefight.service.errors import ConflictError
+
+PRESS, COMPOSE = "press", "compose"
+_MOST = 24
+
+
+@dataclass(frozen=True)
+class Quick:
+    label: str
+    text: str
+    unfinished: bool  # it needs a number or an emote
+
+    @property
+    def code(self) -> str:
+        return log.digest(self.text)[:10]
+
+
+def _ways(offer: Offer) -> list[Values]:
+    """The plainest, then one for each other target, or else for each keyword."""
+    plain = least_values(offer)
+    choices = [each for each in offer.arguments if isinstance(each, Choice) and not each.fixed]
+    if several := next((each for each in choices if each.least and len(each.open) > 1), None):
+        return [plain | {several.name: (option.label,)} for option in several.open[:4]]
+    return [
+        plain,
+        *(plain | {each.name: (each.open[0].label,)} for each in choices if not each.least and len(each.open) == 1),
+    ]
+
+
+def quick_moves(bout: Bout, seat: str) -> list[Quick]:
+    topics = (*bout.setup.rulebook.topics, menu.CONSENT, menu.ROLL, "aside")
+    offers = [offer for section in bout.playing.menu(seat) if section.topic in topics for offer in section.open]
+    ranked = []
+    for offer in offers:
+        unfinished = bool(offer.emote_words) or any(isinstance(each, Number) and each.least for each in offer.arguments)
+        for rank, values in enumerate(_ways(offer)):
+            label = (
+                offer.title
+                if offer.arguments and isinstance(offer.arguments[-1], Number)
+                else offer.write(values, exact=False)
+            )
+            ranked.append((rank, Quick(label + "…" * unfinished, offer.write(values), unfinished)))
+    kept = sorted(ranked, key=lambda each: each[0])[:_MOST]
+    return [each[1] for each in ranked if each in kept]
+
+
+def buttons_for(bout: Bout, seat: str) -> list[Button]:
+    where = f"#{bout.id} {bout.playing.seats.index(seat)} {bout.key(seat)}"
+    made = [
+        Button(each.label, f"{COMPOSE if each.unfinished else PRESS} {where} {each.code}")
+        for each in quick_moves(bout, seat)
+    ]
+    return [*made, Button("With an emote…", f"{COMPOSE} {where} -")]
+
+
+def read_button(bout: Bout, words: str) -> tuple[str, int, str]:
+    """The seat, its key, and the move, from what follows a button's tag."""
+    number, key, code = words.split()[:3]
+    seat = bout.playing.seats[int(number)]
+    found = [each.text for each in quick_moves(bout, seat) if code in (each.code, "-")]
+    if int(key) != bout.key(seat) or (not found and code != "-"):
+        raise ConflictError(f"The fight has moved on since that button. {bout.awaiting}".strip())
+    return seat, int(key), [*found, ""][0]

@@ -1,0 +1,55 @@
+"""Messages, dressed for Discord."""
+
+import re
+from collections.abc import Iterator
+
+from dicefight.chat.messages import Message
+from dicefight.core.story import Line, Span
+
+MOST_CHARACTERS = 2000
+_LINK = re.compile(r"(https?://[\w.:-]+/[sftel]/[\w-]+)", re.ASCII)
+_PIECE = 400  # characters of text, which fit a message however many of them are escaped
+
+
+def literal(text: str) -> str:
+    """Also of mentions, channels, times and lists, which discord.py's own escaping leaves alone."""
+    escaped = re.sub(r"([\\`*_~|<>\[\]#:-]|(?<=\d)\.(?=\s))", r"\\\1", text)
+    return escaped.replace("@", "@\u200b")
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le", errors="replace")) // 2
+
+
+def _pieces(span: Span) -> Iterator[str]:
+    """Each can be cut from the next without cutting a mark in two."""
+    mark = {"name": "**", "strong": "**", "emote": "*"}.get(span.kind, "")
+    if span.kind == "text":  # only the referee's own words can hold a link that is to work
+        parts = _LINK.split(span.text)
+        for number, part in enumerate(parts):
+            yield from [part] if number % 2 else (literal(part[at : at + _PIECE]) for at in range(0, len(part), _PIECE))
+        return
+    for number, row in enumerate(filter(None, map(str.strip, span.plain.splitlines()))):
+        yield "\n" * bool(number)
+        for at in range(0, len(row), _PIECE):
+            part = row[at : at + _PIECE]
+            yield "\u200b" * bool(at) + mark + literal(part) + "\u200b" * part[-1].isspace() + mark
+
+
+def _row(line: Line) -> list[str]:
+    return [piece for span in line.spans for piece in _pieces(span)]
+
+
+def dressed(message: Message) -> list[str]:
+    """Split between lines where it can be, and never cut."""
+    rows = [_row(line) for line in message.lines if line.plain]
+    rows += [[f"<@{each.identities[0]}> " for each in message.pings]] * bool(message.pings)
+    texts = [""]
+    for row in rows:
+        if texts[-1] and _length(texts[-1] + "".join(row)) >= MOST_CHARACTERS:
+            texts.append("")
+        for piece in ("\n" * bool(texts[-1]), *row):
+            if _length(texts[-1] + piece) > MOST_CHARACTERS:
+                texts.append("")
+            texts[-1] += piece
+    return [each.strip() for each in texts if each.strip()] or ["Nothing."]

@@ -1,0 +1,114 @@
+"""Who, in chat, holds which seat, entry or account.
+
+A nick is no identity. What a nick holds follows it through changes, and is dropped when the bot loses sight of it.
+"""
+
+from dataclasses import dataclass, replace
+
+from dicefight.chat.messages import Message, Person
+from dicefight.service import tokens
+from dicefight.service.bout import Bout
+from dicefight.service.community import Community
+from dicefight.service.errors import NotFoundError
+from dicefight.service.record import Ticket
+from dicefight.store.accounts import ACCOUNTS, Account
+from dicefight.store.chat import HOLDS, Hold
+from dicefight.store.tournaments import ENTRANTS, Entrant
+
+NICK = "nick:"
+
+
+def seat_subject(fight_id: str, player: int) -> str:
+    return f"seat:{fight_id}/{player}"
+
+
+@dataclass(frozen=True)
+class Holds:
+    community: Community
+    network: str
+
+    def give(self, subject: str, who: Person, what: str = "") -> list[tuple[Person, Message]]:
+        """To a bare nick, and where it is worth a name, it comes with a code to be whispered."""
+        code = tokens.new_id() if what and who.identities[0].startswith(NICK) else None
+        with self.community.database.writing() as connection:
+            HOLDS.put(
+                connection,
+                Hold(self.network, subject, who.identities[0], who.nick, False, code and tokens.digest(code)),
+            )
+        advice = f"If you or I lose the connection, take {what} up again by telling me in private: rejoin {code}"
+        return [(who, Message.of(advice))] if code else []
+
+    def take_away(self, prefix: str, who: Person | None = None) -> None:
+        fitting = [HOLDS.c.subject.startswith(prefix), *([HOLDS.c.identity.in_(who.identities)] if who else [])]
+        with self.community.database.writing() as connection:
+            HOLDS.remove(connection, *fitting, network=self.network)
+
+    def of(self, who: Person, kind: str) -> list[str]:
+        """What follows `kind:` in each of their subjects."""
+        fitting = HOLDS.c.identity.in_(who.identities), HOLDS.c.subject.startswith(f"{kind}:")
+        with self.community.database.reading() as connection:
+            held = HOLDS.all(connection, *fitting, network=self.network, dropped=False)
+        return [each.subject.partition(":")[2] for each in held]
+
+    def account(self, who: Person) -> Account | None:
+        with self.community.database.reading() as connection:
+            return next(iter(ACCOUNTS.all(connection, ACCOUNTS.c.id.in_(self.of(who, "account")), banned=False)), None)
+
+    def entrants(self, who: Person) -> list[Entrant]:
+        account = self.account(who)
+        theirs = ENTRANTS.c.id.in_(self.of(who, "entrant"))
+        with self.community.database.reading() as connection:
+            return ENTRANTS.all(connection, theirs | (ENTRANTS.c.account_id == account.id) if account else theirs)
+
+    def _subjects(self, bout: Bout, number: int) -> list[str]:
+        """Each way in which that player's seats can be held."""
+        player, billing = bout.record.players[number], bout.record.billing
+        subjects = [seat_subject(bout.id, number), *[f"account:{player.account}"] * bool(player.account)]
+        if billing:
+            with self.community.database.reading() as connection:
+                entered = ENTRANTS.all(connection, ENTRANTS.c.name.in_(player.fighters), bracket_id=billing.bracket)
+            subjects += [f"entrant:{each.id}" for each in entered if each.stands]
+        return subjects
+
+    def holders(self, bout: Bout, number: int) -> list[Hold]:
+        with self.community.database.reading() as connection:
+            return HOLDS.all(
+                connection, HOLDS.c.subject.in_(self._subjects(bout, number)), network=self.network, dropped=False
+            )
+
+    def ticket(self, who: Person, bout: Bout) -> Ticket | None:
+        if seats := [each for each in self.of(who, "seat") if each.startswith(f"{bout.id}/")]:
+            return Ticket(bout.id, int(seats[0].partition("/")[2]))
+        billing = bout.record.billing
+        for entrant in self.entrants(who) if billing else ():
+            if (
+                billing
+                and entrant.bracket_id == billing.bracket
+                and entrant.stands
+                and entrant.name in bout.setup.names
+            ):
+                return Ticket(bout.id, bout.record.holder(entrant.name))
+        return bout.ticket_of(self.account(who))
+
+    def rename(self, old: str, new: Person) -> None:
+        with self.community.database.writing() as connection:
+            values = {"identity": new.identities[-1], "nick": new.nick}
+            HOLDS.change(connection, values, network=self.network, identity=old, dropped=False)
+
+    def drop(self, identity: str = "") -> None:
+        """With no identity, all that any nick holds."""
+        with self.community.database.writing() as connection:
+            held = HOLDS.all(connection, HOLDS.c.identity.startswith(NICK), network=self.network, dropped=False)
+            for each in held:
+                if identity in ("", each.identity):
+                    HOLDS.put(connection, replace(each, dropped=True))
+
+    def dropped(self) -> list[Hold]:
+        with self.community.database.reading() as connection:
+            return HOLDS.all(connection, order=HOLDS.c.subject, network=self.network, dropped=True)
+
+    def by_code(self, code: str) -> Hold:
+        with self.community.database.reading() as connection:
+            if found := HOLDS.get(connection, network=self.network, digest=tokens.digest(code.strip().lower())):
+                return found
+        raise NotFoundError("That code is not known, or has been used. An organiser can restore your seat.")

@@ -1,0 +1,58 @@
+"""What passes between the conversation and an adapter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from dicefight.core.story import Line, line
+
+
+@dataclass(frozen=True)
+class Person:
+    nick: str
+    identities: tuple[str, ...]  # the most lasting first
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A command, less its prefix."""
+
+    who: Person
+    text: str
+    channel: str  # empty in private
+    room: str = ""  # the thread within it, if any
+    find: Callable[[str], Person | None] = lambda nick: None  # someone who is present
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    command: str  # under 100 characters, and good after a restart
+
+
+@dataclass(frozen=True)
+class Message:
+    lines: Sequence[Line]
+    pings: Sequence[Person] = ()  # whose move it is
+    spared: Sequence[str] = ()  # nicks in it whose owners need not look
+    buttons: Sequence[Button] = ()
+    key: str = ""  # the same if it is sent again
+
+    @classmethod
+    def of(cls, *texts: str, buttons: Sequence[Button] = ()) -> "Message":
+        return cls([line(text) for text in texts], buttons=buttons)
+
+
+@dataclass
+class Reply:
+    public: list[Message] = field(default_factory=list)
+    private: list[Message] = field(default_factory=list)  # to the one who spoke
+    whispers: list[tuple[Person, Message]] = field(default_factory=list)  # to others, privately
+    later: Callable[[], "Reply"] | None = None  # what takes too long to wait for
+
+    @classmethod
+    def aloud(cls, *texts: str) -> "Reply":
+        return cls(public=[Message.of(*texts)])
+
+    @classmethod
+    def aside(cls, *texts: str) -> "Reply":
+        return cls(private=[Message.of(*texts)])

@@ -1,0 +1,134 @@
+"""One command being answered: who said it, where, and the fights that it could be about."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from dicefight.chat.holds import Holds
+from dicefight.chat.messages import Heard, Person
+from dicefight.core.words import listed, quoted
+from dicefight.service import addresses
+from dicefight.service.bout import Bout
+from dicefight.service.community import Community
+from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
+from dicefight.service.fights import Fights
+from dicefight.service.record import Ticket
+from dicefight.store import schema
+from dicefight.store.accounts import Account
+from dicefight.store.chat import FEEDS, Feed
+
+_TAG = re.compile(r"(?:^|\s)#([0-9a-z]{3,12})(?=\s|$)")
+_MOST_FIGHTS_IN_A_CHANNEL = 600
+
+
+def tag(subject: str) -> str:
+    """How one of several fights in a channel is named."""
+    return f"#{subject[:3]}"
+
+
+def shareable(community: Community, path: str) -> str:
+    """Nothing, where the link would work only on the server's own computer."""
+    link = addresses.link(community, path)
+    return "" if addresses.is_local(link) else link
+
+
+@dataclass
+class Parley:
+    fights: Fights
+    holds: Holds
+    heard: Heard
+    prefix: str  # what a command starts with here
+
+    def __post_init__(self) -> None:
+        words, bar, emote = self.heard.text.partition("|")
+        self.tag = found[1] if (found := _TAG.search(words)) else ""
+        self.text = (_TAG.sub("", words, 1) + bar + emote).strip()
+        verb, *rest = self.text.split(maxsplit=1) or [""]
+        self.verb, self.rest = verb.lower(), "".join(rest)
+
+    @property
+    def community(self) -> Community:
+        return self.fights.community
+
+    @cached_property
+    def account(self) -> Account | None:
+        return self.holds.account(self.heard.who)
+
+    def organiser(self) -> Account:
+        if not (self.account and self.account.organises):
+            raise ForbiddenError(
+                f"That takes an organiser. Get a code from your account's page, and say {self.prefix}link CODE."
+            )
+        return self.account
+
+    @property
+    def channel(self) -> str:
+        if not self.heard.channel:
+            raise ConflictError("Say that in the channel.")
+        return self.heard.channel
+
+    def person(self, nick: str) -> Person:
+        if found := self.heard.find(nick):
+            return found
+        raise NotFoundError(f"Nobody here is called {quoted(nick)}.")
+
+    def follow(self, subject: str, posted: int = 0) -> None:
+        """From now on, the fight or tournament is told in this channel."""
+        with self.community.database.writing() as connection:
+            FEEDS.put(
+                connection,
+                Feed(self.holds.network, subject, self.channel, posted=posted, updated_at=self.community.clock()),
+            )
+
+    def feeds(self, of: str) -> list[Feed]:
+        """Those of this channel's `fights` or `tournaments`, the latest first."""
+        table = schema.metadata.tables[of]
+        fitting = [
+            table.select().where(table.c.id == FEEDS.c.subject).exists(),
+            FEEDS.c.subject.startswith(self.tag * (of == "fights")),
+        ]
+        fitting += [FEEDS.c.channel == self.heard.channel] if self.heard.channel else []
+        with self.community.database.reading() as connection:
+            order = FEEDS.c.updated_at.desc()
+            return FEEDS.all(
+                connection, *fitting, order=order, limit=_MOST_FIGHTS_IN_A_CHANNEL, network=self.holds.network
+            )
+
+    @cached_property
+    def bouts(self) -> list[Bout]:
+        """The fight of this thread; or else those of the channel that are not over, and the few that ended last."""
+        feeds = self.feeds("fights")
+        here = [each for each in feeds if self.heard.room and each.room == self.heard.room]
+        recent = [each for number, each in enumerate(feeds) if not each.over or number < 5]
+        return [self.fights.read(each.subject) for each in here or recent]
+
+    @cached_property
+    def own(self) -> list[tuple[Bout, Ticket]]:
+        """The speaker's, in which only the most pressing are kept: asked of them, else going on, else just over."""
+        held = [(bout, ticket) for bout in self.bouts if (ticket := self.holds.ticket(self.heard.who, bout))]
+        going = [each for each in held if each[0].status in ("live", "challenge")]
+        return [each for each in going if each[1].player in each[0].asked] or going or held[:1]
+
+    def seat(self) -> tuple[Bout, Ticket]:
+        if not self.own:
+            again = " If you had a seat, tell me its code in private (rejoin CODE), or ask an organiser." * (
+                self.prefix == "!"
+            )
+            raise NotFoundError(f"You have no seat in a fight here. Start one with {self.prefix}challenge.{again}")
+        self._only_one([bout for bout, _ in self.own])
+        return self.own[0]
+
+    def bout(self) -> Bout:
+        """For what a spectator may ask too."""
+        fitting = (
+            [bout for bout, _ in self.own] or [each for each in self.bouts if each.status == "live"] or self.bouts[:1]
+        )
+        if not fitting:
+            raise NotFoundError(f"There is no fight here. Start one with {self.prefix}challenge.")
+        self._only_one(fitting)
+        return fitting[0]
+
+    def _only_one(self, bouts: list[Bout]) -> None:
+        if len(bouts) > 1:
+            each = listed((f"{tag(bout.id)} for {bout.setup.title}" for bout in bouts[:6]), "or")
+            raise ConflictError(f"Which fight? Add {each}.")
