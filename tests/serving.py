@@ -1,11 +1,13 @@
 """Real servers on loopback: in a thread, or as the command itself."""
 
+import asyncio
 import os
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -93,3 +95,28 @@ class Seats:
 
     def story(self):
         return [line["text"] for entry in self.client.get(f"{self.path}/entries").json() for line in entry["story"]]
+
+
+@contextmanager
+def running(work):
+    """A coroutine, in a thread of its own until the block ends. Gives its future."""
+    started = Future()
+
+    async def run():
+        started.set_result(task := asyncio.create_task(work))
+        await asyncio.wait([task])
+
+    thread = threading.Thread(target=asyncio.run, args=(run(),))
+    thread.start()
+    task = started.result()
+    try:
+        yield task
+    finally:
+        with suppress(RuntimeError):  # it has ended by itself
+            task.get_loop().call_soon_threadsafe(task.cancel)
+        thread.join()
+
+
+def free_port():
+    with listen("127.0.0.1", 0) as listener:
+        return listener.getsockname()[1]

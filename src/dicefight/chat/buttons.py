@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dicefight.chat.messages import Button
 from dicefight.core import log, menu
-from dicefight.core.offers import Choice, Number, Offer, Values
+from dicefight.core.offers import Choice, Number, Offer, Values, Word
 from dicefight.core.stock_moves import least_values
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError
@@ -25,8 +25,10 @@ class Quick:
 
 
 def _ways(offer: Offer) -> list[Values]:
-    """The plainest, then one for each other target, or else for each keyword."""
+    """The plainest, then one for each other target or word, or else for each keyword."""
     plain = least_values(offer)
+    if word := next((each for each in offer.arguments if isinstance(each, Word) and each.least), None):
+        return [plain | {word.name: (each,)} for each in word.suggestions]
     choices = [each for each in offer.arguments if isinstance(each, Choice) and not each.fixed]
     if several := next((each for each in choices if each.least and len(each.open) > 1), None):
         return [plain | {several.name: (option.label,)} for option in several.open[:4]]

@@ -39,27 +39,33 @@ class Herald:
         self._talk = conversation
         self._outlet = outlet
         self._community = conversation.fights.community
+        self._resting: dict[str, float] = {}
         self.news = asyncio.Event()
 
     async def run(self) -> None:
         await asyncio.to_thread(self._forget_the_old)
-        resting: dict[str, float] = {}
         while True:
             self.news.clear()
-            now = asyncio.get_running_loop().time()
             try:
-                feeds = await asyncio.to_thread(self._behind)
-            except Exception:
-                _log.exception("The herald cannot read the fights.")
-                feeds = []
-            for feed, is_fight in (each for each in feeds if resting.get(each[0].subject, 0) <= now):
-                try:
-                    await (self._tell_fight if is_fight else self._tell_tournament)(feed)
-                except Exception as error:  # one room that cannot be posted to must not hold up the others
-                    _log.warning("Could not post to %s: %r", feed.channel, error)
-                    resting[feed.subject] = now + _SECONDS_AFTER_A_FAILURE
+                await self.tell()
+            except Exception as error:
+                _log.warning("The herald cannot read the fights: %r", error)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.news.wait(), _SECONDS_BETWEEN_LOOKS)
+                async with asyncio.timeout(_SECONDS_BETWEEN_LOOKS):
+                    await self.news.wait()
+
+    async def tell(self) -> bool:
+        """One round of the rooms. False if there was nothing to tell."""
+        now = asyncio.get_running_loop().time()
+        self._resting = {subject: until for subject, until in self._resting.items() if until > now}
+        feeds = [each for each in await asyncio.to_thread(self._behind) if each[0].subject not in self._resting]
+        for feed, is_fight in feeds:
+            try:
+                await (self._tell_fight if is_fight else self._tell_tournament)(feed)
+            except Exception as error:  # one room that cannot be posted to must not hold up the others
+                _log.warning("Could not post to %s: %r", feed.channel, error)
+                self._resting[feed.subject] = now + _SECONDS_AFTER_A_FAILURE
+        return bool(feeds)
 
     def _behind(self) -> list[tuple[Feed, bool]]:
         with self._community.database.reading() as connection:

@@ -73,9 +73,8 @@ def own_entries(parley: Parley) -> Reply:
             entering.withdraw(parley.fights, each)
         else:
             entering.check_in(parley.community, each)
-    return Reply.aloud(
-        f"{listed(dict.fromkeys(each.name for each in own))}: {'withdrawn' if parley.verb == 'withdraw' else 'checked in'}."
-    )
+    names = listed(dict.fromkeys(each.name for each in own))
+    return Reply.aloud(f"{names}: {'withdrawn' if parley.verb == 'withdraw' else 'checked in'}.")
 
 
 def bracket(parley: Parley) -> Reply:

@@ -30,7 +30,7 @@ class DiscordBot:
         self.talk = Conversation(fights, "discord", "/")
         self._token = settings.token.strip()
         self._herald = Herald(self.talk, self)
-        discord.VoiceClient.warn_nacl = False
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         self._client = _Client(
             self, intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
         )

@@ -6,7 +6,7 @@ from collections.abc import Coroutine
 from functools import partial
 from typing import Any
 
-from irctokens import Line
+from irctokens.line import Line
 
 from dicefight.chat.conversation import Conversation, guarded
 from dicefight.chat.herald import Herald

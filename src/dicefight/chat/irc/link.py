@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 
-from irctokens import Line, build, tokenise
+from irctokens.line import Line, build, tokenise
 
 from dicefight.core.errors import DicefightError
 from dicefight.service.bots import IrcSettings
@@ -70,10 +70,12 @@ class Link:
 
     async def _next_bytes(self) -> bytes:
         try:
-            raw = await asyncio.wait_for(self._reader.readline(), _QUIET_SECONDS)
+            async with asyncio.timeout(_QUIET_SECONDS):  # wait_for can swallow a cancellation
+                raw = await self._reader.readline()
         except TimeoutError:
             self.write("PING", "there")
-            raw = await asyncio.wait_for(self._reader.readline(), _PATIENCE_SECONDS)
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                raw = await self._reader.readline()
         if not raw:
             raise ConnectionError("the server closed the connection")
         return raw
@@ -124,10 +126,9 @@ class Link:
 @asynccontextmanager
 async def connected(settings: IrcSettings, pace: float) -> AsyncIterator[Link]:
     host, _, port = settings.server.rpartition(":")
-    opening = asyncio.open_connection(
-        host.strip("[]"), int(port), ssl=ssl.create_default_context() if settings.tls else None
-    )
-    reader, writer = await asyncio.wait_for(opening, _PATIENCE_SECONDS)
+    tls = ssl.create_default_context() if settings.tls else None
+    async with asyncio.timeout(_PATIENCE_SECONDS):
+        reader, writer = await asyncio.open_connection(host.strip("[]"), int(port), ssl=tls)
     try:
         await (link := Link(reader, writer, pace)).register(settings)
         yield link

@@ -1,0 +1,193 @@
+import random
+import re
+
+import pytest
+
+from dicefight.chat import buttons
+from dicefight.files.verify import verify
+from dicefight.rulebooks import KEYS
+from dicefight.service import addresses, fair_dice, moves
+from dicefight.service.keeper import Keeper
+from dicefight.service.record import Ticket
+from dicefight.service.tournaments import entering, organising
+from dicefight.service.tournaments.organising import OPERATOR
+from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
+from tests.chat.channel import Channel, plain
+from tests.people import character, person
+from tests.serving import eventually
+
+DUEL = ("Ana: challenge Bo dice=table hits=2", "Bo: accept", "Ana: roll 15", "Bo: roll 3")
+
+
+@pytest.fixture
+def inn(fights):
+    return Channel(fights, "Ana", "Bo", "Cy", "Di", "Olga")
+
+
+def emotes(inn):
+    entries = inn.fights.log(inn.bout)
+    return [(each["who"], each["emote"]) for entry in entries for each in entry.events if each.get("emote")]
+
+
+@pytest.mark.both_databases
+def test_a_move_is_one_message_that_pings_only_who_is_next(inn):
+    inn.say(*DUEL, "Ana: attack")
+    before = len(inn.posted)
+    said = inn.say("Ana: roll 17")
+    assert len(inn.posted) == before + 1
+    assert "17" in said
+    assert said.endswith("Waiting for Bo to defend.")
+    assert (inn.pinged, inn.posted[-1].spared) == (["Bo"], ["Ana"])
+
+
+def test_a_refusal_is_private_and_other_bots_commands_are_ignored(inn):
+    inn.say(*DUEL)
+    before = len(inn.posted)
+    assert "cannot say" in inn.say("Bo: attack")
+    assert "no seat" in inn.say("Cy: attack")
+    assert inn.say("Cy: weather Paris") == ""
+    assert "Ana" in inn.say("Bo: Ana: attack")
+    assert len(inn.posted) == before
+
+
+def test_a_declined_challenge_is_gone(inn):
+    assert "declines" in inn.say("Ana: challenge Bo", "Bo: decline")
+    assert "No challenge" in inn.say("Bo: accept")
+    assert "No challenge" in inn.say("Ana: challenge Bo", "Cy: accept")
+
+
+@pytest.mark.parametrize("rules", KEYS)
+def test_every_rulebook_plays_by_its_buttons(inn, rules):
+    chance = random.Random(rules)
+    inn.say(f"Ana: challenge Bo {rules}", "Bo: accept")
+    for _ in range(12):
+        if (bout := inn.bout).status != "live":
+            break
+        seat = bout.waiting_on[0]
+        button = chance.choice([each for each in buttons.buttons_for(bout, seat) if each.command.startswith("press")])
+        assert list(map(plain, inn.talk.press(inn.heard(f"{seat}: {button.command}")).private)) == []
+        inn.catch_up()
+        assert inn.bout.revision > bout.revision
+    if inn.bout.status == "live":
+        inn.say("Bo: yield")
+    assert verify(fair_dice.archive_of(inn.fights, inn.bout))
+
+
+def test_me_lines_become_the_emote_and_the_defenders_first_describes_the_result(inn):
+    inn.say(*DUEL, "Ana: /me circles.", "Ana: /me lunges.", "Ana: attack", "Ana: roll 17", "Bo: defend", "Bo: roll 2")
+    assert inn.say("Bo: /me staggers.") == ""
+    inn.say("Bo: /me swings back.", "Bo: attack")
+    assert emotes(inn) == [("Ana", "circles.\nlunges."), ("Bo", "staggers."), ("Bo", "swings back.")]
+
+
+def test_several_fights_share_a_channel(inn):
+    inn.say(*DUEL)
+    first = inn.bout.id
+    inn.say("Cy: challenge Di dice=table", "Di: accept")
+    assert f"#{first[:3]}" in inn.say("Ana: attack")
+    assert "Which fight?" in inn.say("Olga: status")
+    assert "Ana" in inn.say(f"Olga: status #{first[:3]}")
+
+
+@pytest.mark.both_databases
+def test_what_was_missed_is_posted_once(inn):
+    inn.say(*DUEL)
+    fight, before = inn.bout.id, len(inn.posted)
+    for text in ("attack | from the page", "roll 12"):
+        moves.play(inn.fights, Ticket(fight, inn.bout.record.holder("Ana")), "Ana", text, None)
+    for _ in range(2):
+        inn.restart()
+        inn.catch_up()
+    assert len(inn.posted) == before + 2
+    assert "from the page" in plain(inn.posted[-2])
+    assert [each.pings for each in inn.posted[-2:-1]] == [()]
+    assert inn.pinged == ["Bo"]
+
+
+def test_take_backs_rulings_odds_and_help(inn):
+    inn.say("Ana: challenge Bo dice=table referee=Olga", "Bo: accept", "Olga: accept", *DUEL[2:], "Ana: attack")
+    assert "Bo to agree" in inn.say("Ana: take-back")
+    assert inn.say("Bo: agree").endswith("Ana to attack.")
+    assert "Only the referee" in inn.say("Bo: set Bo points 6 | mine")
+    inn.say("Olga: set Bo points 6 | a handicap")
+    assert re.search(r"Bo\D+9\d", inn.say("Cy: odds"))
+    assert "attack" in inn.say("Ana: help")
+    assert "defend" not in inn.say("Ana: help")
+
+
+def test_a_linked_player_fights_as_a_stored_character(inn, community):
+    account = person(community, "ana")
+    character(community, account, "Sir Kay", nwn={"con": 16})
+    code = inn.link("Ana", account)
+    assert "has been used" in inn.say(f"Bo: link {code}")
+    inn.say("Ana: challenge Bo nwn as sir kay", "Bo: accept as Grub, rogue")
+    assert inn.bout.setup.names == ["Sir Kay", "Grub"]
+    assert list(inn.bout.record.characters) == ["Sir Kay"]
+
+
+def test_the_computer_answers_in_chat(inn, fights):
+    inn.say("Ana: challenge computer")
+    if inn.bout.waiting_on == ["Ana"]:
+        inn.say("Ana: attack")
+    with Keeper(fights):
+        eventually(lambda: inn.bout.waiting_on == ["Ana"])
+    inn.catch_up()
+    assert inn.pinged == ["Ana"]
+
+
+def test_a_link_is_posted_only_if_others_can_open_it(inn, community):
+    addresses.remember(community, "http://127.0.0.1:8000")
+    inn.say(*DUEL)
+    assert "its own computer" in inn.say("Ana: page")
+    assert not any("http" in plain(each) for each in inn.posted)
+    addresses.remember(community, "https://fights.example.org")
+    inn.say("Ana: page")
+    assert f"https://fights.example.org/f/{inn.bout.id}" in plain(inn.posted[-1])
+    assert "/s/" in plain(inn.asides[0])
+
+
+def test_a_plain_roll(inn):
+    assert re.fullmatch(r"Cy rolls .*7.* dex save", inn.say("Cy: roll 1d1+6 dex save"))
+    assert "dice" in inn.say("Cy: roll 999999d20")
+
+
+@pytest.fixture
+def event(inn, community):
+    olga = person(community, "olga", "organiser")
+    made = organising.create(community, olga, Plan(name="Midwinter"), [BracketPlan(rules="armed")])
+    assert "takes an organiser" in inn.say("Olga: watch Midwinter")
+    inn.link("Olga", olga)
+    inn.say("Olga: watch Midwinter")
+    return made
+
+
+@pytest.mark.both_databases
+def test_a_whole_tournament_runs_in_chat(inn, event):
+    for nick in ("Ana", "Bo", "Cy"):
+        assert "is entered" in inn.say(f"{nick}: enter Sir {nick}, elf, sword, armed, evenings")
+    assert "Sir Cy" in inn.say("Olga: approve", "Di: bracket")
+    inn.say("Olga: start")
+    for _ in range(2):
+        first, second = (name.removeprefix("Sir ") for name in inn.bout.setup.names)
+        assert sorted(inn.pinged) == sorted([first, second])
+        assert "announcer's order" in inn.say(f"{first}: accept", f"{second}: accept")
+        assert "takes an organiser" in inn.say(f"{first}: order")
+        inn.say("Olga: order")
+        said = inn.say(f"{second}: yield")
+    assert f"the champion is Sir {first}" in said
+
+
+def test_an_organiser_seats_an_imported_entrant_and_restores_dropped_seats(inn, event, community):
+    for name in ("Kay", "Bors"):
+        given = {"name": name, "player": name, "race": "elf", "weapon": "bow", "bracket": "", "availability": "any"}
+        entering.enter(community, OPERATOR, event, Entry.model_validate(given))
+    inn.say("Olga: start", "Olga: seat Kay Ana", "Olga: seat Bors Bo", "Ana: accept", "Bo: accept", "Olga: order")
+    assert "takes an organiser" in inn.say("Cy: seat Kay Cy")
+    inn.say("Olga: seat Kay Cy")
+    assert "no seat" in inn.say("Ana: draw")
+    for nick in ("cy", "bo"):
+        inn.talk.holds.drop(f"nick:{nick}")
+    assert "no seat" in inn.say("Cy: draw")
+    assert "Cy as Kay" in inn.say("Olga: restore")
+    assert "no seat" in inn.say("Cy: draw")
+    assert "the champion is Bors" in inn.say("Olga: restore yes", "Cy: yield")

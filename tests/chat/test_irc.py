@@ -1,0 +1,172 @@
+import base64
+import socket
+import subprocess
+from contextlib import closing, contextmanager
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dicefight.chat.irc import text
+from dicefight.chat.irc.bot import IrcBot
+from dicefight.chat.messages import Message
+from dicefight.service import bots, moves
+from dicefight.service.bots import IrcSettings
+from dicefight.service.record import Ticket
+from dicefight.store.chat import FEEDS
+from tests.chat.irc import CHANNEL, Ngircd, Wire
+from tests.people import person
+from tests.serving import COMMAND, eventually, running, serve_command
+
+
+@pytest.fixture
+def ngircd(tmp_path):
+    server = Ngircd(tmp_path)
+    server.start()
+    yield server
+    server.stop()
+
+
+def bot(fights, port, **others):
+    settings = IrcSettings(server=f"127.0.0.1:{port}", nick="referee", channels=[CHANNEL], tls=False, **others)
+    return running(IrcBot(fights, settings, pace=0.01).run())
+
+
+def the_fight(fights):
+    with fights.database.reading() as connection:
+        return fights.read(FEEDS.all(connection)[0].subject)
+
+
+def test_a_duel_through_a_nick_change_and_a_server_restart(fights, ngircd):
+    with bot(fights, ngircd.port):
+        ana, bo = ngircd.join("Ana"), ngircd.join("Bo")
+        ana.say("!challenge bo dice=table hits=2")
+        bo.until("calls for a fight")
+        bo.say("\x02!accept\x02")
+        codes = [each.until("NOTICE", "rejoin").split()[-1] for each in (ana, bo)]
+        ana.say("!roll 15")
+        bo.until("Waiting for Bo to roll")
+        bo.say("!roll 3")
+        ana.until("Ana to attack")
+
+        ana.send("NICK Ana_away")
+        ana.until("NICK")
+        impostor = ngircd.join("Ana")
+        impostor.say("!yield")
+        impostor.until("NOTICE", "no seat")
+        ana.say("\x01ACTION " + "忍" * 100 + "\x01")
+        ana.say("\x01ACTION " + "忍" * 100)
+        ana.say("!attack")
+        ana.say("!roll 17")
+        bo.until("17", "Bo to defend")
+        bo.say("!defend")
+        bo.say("!roll 2")
+        bo.until("Bo to attack")
+        bout = the_fight(fights)
+        assert sum(str(entry.text).count("忍") for entry in fights.log(bout)) == 200
+
+        eventually(lambda: told(fights))
+        ngircd.stop()
+        ngircd.start()
+        ana, bo = ngircd.join("Ana"), ngircd.join("Bo")
+        moves.play(fights, Ticket(bout.id, bout.record.holder("Bo")), "Bo", "attack | " + "忍" * 200, None)
+        bo.until("Bo to roll")
+        assert "".join(bo.heard).count("忍") == 200
+        bo.say("!yield")
+        bo.until("NOTICE", "no seat")
+        for each, code in zip((ana, bo), codes, strict=True):
+            each.say(f"rejoin {code}", to="referee")
+            each.until("yours again")
+        bo.say("!roll 4")
+        ana.until("Ana to defend")
+        ana.say("!defend")
+        ana.say("!roll 20")
+        bo.until("Ana wins")
+    assert the_fight(fights).status == "finished"
+
+
+def told(fights):
+    with fights.database.reading() as connection:
+        return FEEDS.all(connection)[0].revision == the_fight(fights).revision
+
+
+def test_the_command_runs_the_bot(ngircd):
+    flags = f"bot irc --server 127.0.0.1:{ngircd.port} --nick referee --channel #other {CHANNEL} --no-tls"
+    with subprocess.Popen([COMMAND, *flags.split()]) as process:
+        try:
+            (ana := ngircd.join("Ana")).say("!roll 1d1+6 dex save")
+            ana.until("rolls", "7", "dex save")
+        finally:
+            process.terminate()
+    assert process.returncode == 0
+
+
+def test_an_admin_starts_and_stops_it_inside_the_server(community, ngircd):
+    admin = person(community, "root", "admin")
+    settings = {"server": f"127.0.0.1:{ngircd.port}", "nick": "referee", "channels": CHANNEL, "tls": False}
+    with serve_command():
+        bots.set_up(community, admin, "irc", settings, running=True)
+        ana = ngircd.join("Ana")
+        eventually(lambda: bots.shown(community, admin, "irc")["status"] == "connected as referee")
+        bots.set_up(community, admin, "irc", {}, running=False)
+        ana.until(":referee", "QUIT")
+
+
+@contextmanager
+def scripted(fights, **settings):
+    """ngircd has neither SASL nor account tags."""
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        bot(fights, listener.getsockname()[1], **settings) as task,
+        closing(Wire(listener.accept()[0])) as wire,
+    ):
+        wire.until("USER")
+        yield wire, task
+
+
+def test_sasl_and_accounts_that_outlast_a_nick(fights):
+    with scripted(fights, account="ref", password="p" * 400) as (wire, _):
+        wire.send(":s CAP * LS * :sasl=PLAIN", ":s CAP * LS :account-tag", ":s 433 * referee :In use")
+        wire.until("CAP REQ :account-tag sasl")
+        nick = wire.until("NICK").split()[1]
+        wire.send(":s CAP * ACK :account-tag sasl")
+        wire.until("AUTHENTICATE PLAIN")
+        wire.send("AUTHENTICATE +")
+        proof = "".join(wire.until("AUTHENTICATE").split()[1] for _ in range(2))
+        assert base64.b64decode(proof) == b"ref\0ref\0" + b"p" * 400
+        wire.send(":s 903 * :Signed in")
+        wire.until("CAP END")
+        wire.send(f":s 001 {nick} :Welcome")
+        wire.until("JOIN")
+        wire.send(f":s 353 {nick} = {CHANNEL} :{nick} @Ana Bo[1]")
+
+        def say(who, account, line):
+            wire.send(f"{f'@account={account} ' * bool(account)}:{who}!u@h PRIVMSG {CHANNEL} :{line}")
+
+        say("Ana", "ana", "!challenge bo{1}")
+        say("Bo[1]", "bo", "!accept")
+        wire.send("PONG :" + wire.until("PING").split()[1].lstrip(":"))
+        wire.send(":Ana!u@h QUIT :gone", f":Ana!x@y JOIN {CHANNEL}", f":Ann!u@h JOIN {CHANNEL}")
+        say("Ana", "", "!yield")
+        wire.until("NOTICE Ana", "no seat")
+        say("Ann", "ana", "!yield")
+        wire.until("wins")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [[":s CAP * LS :sasl", ":s CAP * ACK :sasl", ":s 904 * :No"], [":s CAP * LS :away"], [":s 001 referee :Hi"]],
+)
+def test_it_never_joins_without_the_sasl_that_was_asked_for(fights, script):
+    with scripted(fights, password="secret") as (wire, task):
+        wire.send(*script)
+        eventually(task.done)
+        assert "SASL" in str(task.exception())
+        assert b"JOIN" not in wire.lines.read()
+
+
+@given(st.text(st.sampled_from("忍é😀a \r\n\0\x01!"), max_size=600))
+def test_any_text_is_split_whole_into_safe_lines(said):
+    lines = text.dressed(Message.of(said))
+    assert all(len(each.encode()) <= text.LINE_BYTES + 3 and not each.startswith("!") for each in lines)
+    assert "".join(lines).replace("\u200b", "").replace(" ", "") == "".join(c for c in said if c > " ")
