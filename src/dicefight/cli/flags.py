@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from dicefight.core.errors import DicefightError
+from dicefight.core.words import harmless
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
@@ -17,5 +18,5 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except DicefightError as error:
-        typer.echo(str(error), err=True)
+        typer.echo(harmless(str(error)), err=True)
         raise typer.Exit(1) from None

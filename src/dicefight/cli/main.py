@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dicefight.cli import bots, tournament
+from dicefight.cli import bots, imports, tournament
 from dicefight.cli.flags import Json, refusals
 from dicefight.core import limits
 
@@ -18,6 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+app.add_typer(imports.app)
 app.add_typer(tournament.app, name="tournament")
 app.add_typer(bots.app, name="bot")
 

@@ -17,6 +17,10 @@ _FLOOR = re.compile(r"\s{0,9}\(?\s{0,9}min(?:imum)?\.?\s{0,9}([0-9]{1,9})\s{0,9}
 _UNSUPPORTED = re.compile(
     r"\s{0,9}[*×/^]\s{0,9}[0-9(]|[!<>]|\.?[0-9]|[a-z]{1,2}[0-9]|\s{0,9}[-+]\s{0,9}\(", re.IGNORECASE
 )
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DATE = re.compile(
+    rf"(?:\d{{1,4}}|{_MONTH})(?:[-/. ](?:\d{{1,4}}|{_MONTH})){{1,2}}(?:[ T][\d:]{{4,8}})?", re.IGNORECASE
+)
 _LARGEST_NUMBER = 1_000_000
 
 
@@ -119,6 +123,11 @@ def _term(sign: int, found: re.Match[str]) -> Term:
 @lru_cache(maxsize=1024)
 def notation(text: str) -> Notation:
     """Notation alone, as on a sheet."""
+    if _DATE.fullmatch(text.strip()):
+        raise NotationError(
+            "this looks like a date or a range, which is what a spreadsheet can make of dice. "
+            "Set the column's format to text, and write it like 2d6+1"
+        )
     parsed, comment = read_notation(text)
     if comment:
         raise NotationError(f"{quoted(text)} cannot be read as dice. Write it like 2d6+1, or as a number.")

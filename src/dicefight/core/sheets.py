@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+from functools import cache
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -10,11 +11,27 @@ from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.words import did_you_mean, fold, listed, quoted, tidy
 
+SCORED = re.compile(r"([0-9]{1,3}) ?[(\[/] ?([-+]?[0-9]{1,3}) ?[)\]]?")  # a score, and its modifier
+_TRUTHS = dict.fromkeys(("x", "×", "✓", "✔", "☑"), True) | dict.fromkeys(("none", "☐"), False)
+
 
 def _whole(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("it must be a whole number")
-    return tidy(value).replace("−", "-").replace("–", "-") if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    text = plain_number(value)
+    if scored := SCORED.fullmatch(text):  # where a bonus is wanted, `18 (+4)` gives it outright
+        return scored[2] if (int(scored[1]) - 10) // 2 == int(scored[2]) else text
+    return re.sub(r"(?<=\d)([.,]0{1,2})? ?(ft\.?|feet|\([^\d()]{1,30}\))?$", "", text)
+
+
+def plain_number(text: str) -> str:
+    return re.sub(r"(?<=[-+]) (?=\d)", "", tidy(text).replace("−", "-").replace("–", "-"))
+
+
+def _truth(value: object) -> object:
+    return _TRUTHS.get(tidy(value).lower(), tidy(value)) if isinstance(value, str) else value
 
 
 def _text(value: str) -> str:
@@ -31,21 +48,29 @@ def _sayable(name: str) -> str:
     return name
 
 
-def _items(value: object) -> object:
+def split_items(value: object, between: str = "[,;/\n]") -> object:
     if isinstance(value, str):
-        return [item.strip() for item in re.split(r"[,;\n]", value) if item.strip()]
+        return [item.strip() for item in re.split(between, value) if item.strip() and fold(value) != "none"]
     return value
 
 
 def _tallies(value: object) -> object:
     """`paladin 5 / monk (1)` as a table."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = ",".join(value)
     if not isinstance(value, str):
         return value
     table = {}
-    for item in filter(None, map(str.strip, re.split(r"[,;/\n]", value))):
-        if not (parts := re.fullmatch(r"(\D{1,60}?)[\s:=(]*([-+−]?\d+)\)?", item)):
+    for item in filter(None, map(plain_number, re.split(r"[,;/\n]", value))):
+        if parts := re.fullmatch(r"(\D{1,60}?)[ :=(]{0,9}(?:(?:lvl?|level)\.? ?)?([-+]?\d+)\)?", item, re.IGNORECASE):
+            word, number = parts[1], parts[2]
+        elif parts := re.fullmatch(r"(?:(?:lvl?|level)\.? ?)?([-+]?\d+) (\D{1,60})", item, re.IGNORECASE):
+            word, number = parts[2], parts[1]
+        else:
             raise ValueError(f"{quoted(item)} should be a word and then a number")
-        table[parts[1]] = parts[2]
+        if word in table:
+            raise ValueError(f"{quoted(word)} is given twice")
+        table[word] = number
     return table
 
 
@@ -89,8 +114,19 @@ Whole = Annotated[int, BeforeValidator(_whole)]
 Text = Annotated[str, Field(max_length=500), AfterValidator(_text)]
 Term = Annotated[Text, AfterValidator(fold)]
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_text), AfterValidator(_sayable)]
-Items = Annotated[tuple[Item, ...], Field(max_length=500), BeforeValidator(_items)]
+Items = Annotated[tuple[Item, ...], Field(max_length=500), BeforeValidator(split_items)]
 Tallies = Annotated[dict[Term, Item], BeforeValidator(_tallies)]
+
+
+def as_text(value: object, between: str = ", ") -> str:
+    """A value as the sheets' field types read it back."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        return str(value["name"]) if "name" in value else ", ".join(f"{key} {each}" for key, each in value.items())
+    if isinstance(value, list | tuple):
+        return between.join(as_text(each, " / ") for each in value)
+    return "" if value is None else str(value)
 
 
 def key_of(written: object) -> str:
@@ -102,24 +138,39 @@ class Form(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
+    wordings: ClassVar[Mapping[str, str]] = {}  # for a key, what else people call it, with commas between
+
     @classmethod
     def known_keys(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @classmethod
+    @cache
+    def spellings(cls) -> Mapping[str, str]:
+        """Each key, by every way in which it may be written."""
+        others = {key_of(word): key for key, words in cls.wordings.items() for word in words.split(",")}
+        fields = {name: field.alias or name for name, field in cls.model_fields.items()}
+        return others | fields | {key: key for key in fields.values()}
+
+    @classmethod
+    @cache
+    def switches(cls) -> frozenset[str]:
+        return frozenset(field.alias or name for name, field in cls.model_fields.items() if field.annotation is bool)
 
     @model_validator(mode="before")
     @classmethod
     def _standard_keys(cls, data: object) -> object:
         if not isinstance(data, Mapping):
             return data
-        known, values, problems = cls.known_keys(), {}, []
+        spellings, switches, values, problems = cls.spellings(), cls.switches(), {}, []
         for written, value in data.items():
-            if (key := key_of(written)) not in known:
-                advice = did_you_mean(key, known) or f" The keys are {listed(known)}."
+            if not (key := spellings.get(written) or spellings.get(key_of(written))):
+                advice = did_you_mean(key_of(written), cls.known_keys()) or f" The keys are {listed(cls.known_keys())}."
                 problems.append(f"{quoted(str(written))} is not a known key.{advice}")
             elif key in values:
                 problems.append(f"{quoted(key)} is given twice.")
             elif value is not None:
-                values[key] = value
+                values[key] = _truth(value) if key in switches else value
         if problems:
             raise ValueError(" ".join(problems))
         return values
@@ -134,6 +185,8 @@ class Form(BaseModel):
 
 
 class Sheet(Form):
+    by_name: ClassVar[Mapping[str, str]] = {}  # for a list of things described in full, the list that only names them
+
     name: Name
     team: Text = Field("", description="Fighters who give the same team fight together.")
 

@@ -17,7 +17,9 @@ def parse_document(text: str, suffix: str = "") -> Any:
     """Reads `text` in the format that the suffix names, or else the one that it looks like."""
     if not text.strip():
         raise SetupError("The file is empty.")
-    kind = SUFFIXES.get(suffix.lower()) or _looks_like(text)
+    if fenced := re.fullmatch(r"```[a-z]*\n(.*)```", text.strip(), re.DOTALL):
+        text = "\n" + fenced[1]
+    kind = SUFFIXES.get(suffix.lower()) or looks_like(text)
     parse = _PARSERS[kind]
     try:
         document = _leniently(parse, text)
@@ -29,8 +31,8 @@ def parse_document(text: str, suffix: str = "") -> Any:
     return document
 
 
-def _looks_like(text: str) -> str:
-    if re.match(r'\s*(\{|\[\s*[{"\]])', text):
+def looks_like(text: str) -> str:
+    if re.match(r'\s*(//|\{|\[\s*[{"\]])', text):
         return "JSON"
     return "TOML" if re.search(r"(?m)^[ \t]*(\[\[|[\w\"']+[ \t]*=)", text) else "YAML"
 
@@ -42,12 +44,22 @@ def _leniently(parse: Callable[[str], Any], text: str) -> Any:
     except ValueError as error:
         spaced = re.sub("[\u00a0\u202f\u2007]", " ", text).replace("\u200b", "")
         spaced = re.sub(r"−(?=\d)", "-", spaced)
-        for repaired in (spaced, re.sub("[“”„]", '"', spaced)):
+        spaced = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), spaced)
+        for repaired in (spaced, re.sub("[“”„]", '"', spaced), _without_asides(spaced)):
             try:
                 return parse(repaired)
             except ValueError:
                 continue
         raise error from None
+
+
+def _without_asides(text: str) -> str:
+    """JSON as editors allow it, with comments and a comma after the last item."""
+    if looks_like(text) != "JSON":
+        return text
+    for aside in (r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[\]}])"):
+        text = re.sub(rf'("(?:[^"\\\n]|\\.)*"?)|{aside}', lambda found: found[1] or "", text)
+    return text
 
 
 def unique_keys(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:

@@ -1,14 +1,21 @@
-"""Writing CSV that a spreadsheet opens as it is meant."""
+"""CSV whose cells a spreadsheet does not take for formulas."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip("'").startswith(FORMULA_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
+
+
+def as_typed(cell: str) -> str:
+    """Undoes our guard against formulas, and the `="007"` with which others keep a number as text."""
+    if cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1]
+    return cell.removeprefix("'") if cell.lstrip("'").startswith(_FORMULA_STARTS) else cell
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

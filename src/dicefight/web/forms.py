@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
-from dicefight.core.sheets import Form
+from dicefight.core.sheets import Form, as_text
 
 CLOCKS = (60, 120, 300, 900, 3600, 6 * 3600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)  # on offer, in seconds
 Schema = Mapping[str, Any]
@@ -99,17 +99,6 @@ def _kind(schema: Schema) -> Kind:
         return "rows" if "properties" in schema.get("items", {}) else "list"
     kinds: dict[Any, Kind] = {"boolean": "check", "integer": "number"}
     return kinds.get(schema.get("type"), "text")
-
-
-def as_text(value: object, between: str = ", ") -> str:
-    """A value as the sheets' field types read it back."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, Mapping):
-        return str(value["name"]) if "name" in value else ", ".join(f"{key} {each}" for key, each in value.items())
-    if isinstance(value, list | tuple):
-        return between.join(as_text(each, " / ") for each in value)
-    return "" if value is None else str(value)
 
 
 def in_full(value: object) -> str:

@@ -3,12 +3,26 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from dicefight.core import limits
-from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, common, key_of, spelt
+from dicefight.core.sheets import (
+    SCORED,
+    Form,
+    Items,
+    Sheet,
+    Tallies,
+    Term,
+    Text,
+    Whole,
+    common,
+    key_of,
+    plain_number,
+    spelt,
+    split_items,
+)
 from dicefight.core.words import fold, nearest, quoted, signed
 from dicefight.rulebooks.nwn.conditions import ABILITIES, Ability
 from dicefight.rulebooks.nwn.spells import OwnSpell, Spell, find_spell, spell_key
@@ -50,6 +64,29 @@ def _castings(spells: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(each[2].lower() for each in found for _ in range(int(each[1] or each[3] or 1)))
 
 
+def _not_a_modifier(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = re.sub(r"^([-+][0-9]+) ?\(([0-9]+)\)$", r"\2 (\1)", plain_number(value))
+    if scored := SCORED.fullmatch(text):
+        if (modifier := (int(scored[1]) - 10) // 2) != int(scored[2]):
+            raise ValueError(f"a score of {scored[1]} gives {signed(modifier)}. Mend it, or give the score alone")
+        return scored[1]
+    if re.fullmatch("[-+][0-9]{1,2}", text):
+        raise ValueError(f"this looks like a modifier. Give the score, such as {max(10 + 2 * int(text), 1)}")
+    return text
+
+
+def _spell_names(value: object) -> object:
+    """A slash parts two spells, unless it is in one's name."""
+    if isinstance(value, str) and isinstance(items := split_items(value, "[,;\n]"), list):
+        whole = [found and find_spell(found[2]) for found in map(_CASTINGS.fullmatch, items)]
+        return [
+            name for item, known in zip(items, whole, strict=True) for name in ([item] if known else item.split("/"))
+        ]
+    return value
+
+
 def _score(key: Ability) -> Any:
     return Field(10, alias=key, ge=0, le=200, json_schema_extra=common(label=key.upper()))
 
@@ -58,25 +95,45 @@ def _total(key: str) -> Any:
     return Field(None, ge=-100, le=1000, json_schema_extra={"placeholder": TOTALS[key].upper()})
 
 
+Score = Annotated[Whole, BeforeValidator(_not_a_modifier)]
 Weapon = Annotated[Text, BeforeValidator(_held)]
 
 
 class NwnSheet(Sheet):
+    wordings: ClassVar[Mapping[str, str]] = {
+        "classes": "class, class levels, classes and levels, class and level, levels",
+        "int": "intel",
+        "initiative": "init, ini",
+        "fortitude": "fort",
+        "reflex": "ref, reflexes",
+        "concentration": "conc",
+        "persuade": "persuasion",
+        "weapon": "melee weapon, melee, main hand",
+        "ranged_weapon": "ranged",
+        "offhand": "off hand, off hand weapon",
+        "two_handed": "2h",
+        "shield": "has shield, uses shield",
+        "spells": "prepared spells, spells prepared, spell list, spellbook",
+        "alignment": "align",
+        "speed": "movement",
+        "casting": "casting ability, casting stat",
+    }
+
     classes: Tallies[Annotated[Whole, Field(ge=0, le=100)]] = Field(
         {}, json_schema_extra=common(placeholder="paladin 5, monk 1")
     )
-    strength: Whole = _score("str")
-    dexterity: Whole = _score("dex")
-    constitution: Whole = _score("con")
-    intelligence: Whole = _score("int")
-    wisdom: Whole = _score("wis")
-    charisma: Whole = _score("cha")
+    strength: Score = _score("str")
+    dexterity: Score = _score("dex")
+    constitution: Score = _score("con")
+    intelligence: Score = _score("int")
+    wisdom: Score = _score("wis")
+    charisma: Score = _score("cha")
     weapon: Weapon = Field("", json_schema_extra=common(placeholder="unarmed", fills=MELEE_FILLS))
     ranged_weapon: Weapon = Field("", json_schema_extra=common(fills=RANGED_FILLS))
     shield: bool = Field(False, json_schema_extra=common())
     feats: Items[Term] = Field((), json_schema_extra=common(placeholder="weapon finesse, sap"))
-    spells: Annotated[Items[Text], AfterValidator(_castings), Field(max_length=500)] = Field(
-        (), json_schema_extra=common(placeholder="magic missile x2, sleep")
+    spells: Annotated[Items[Text], BeforeValidator(_spell_names), AfterValidator(_castings), Field(max_length=500)] = (
+        Field((), json_schema_extra=common(placeholder="magic missile x2, sleep"))
     )
 
     initiative: Whole | None = _total("initiative")
@@ -166,4 +223,5 @@ class NwnOptions(Form):
     emote_words: Whole = Field(3, ge=0, le=limits.EMOTE_WORDS, description="The least words in an attack's emote (N4).")
     special_hits: bool = Field(False, description="A knockdown, disarm, sap or called shot is also a hit.")
     lethal: bool = Field(True, description="Without it there is no coup, and every hit is subdual.")
+    pasted_modifiers: bool = Field(False, description="With table dice, a pasted roll's own modifier counts.")
     spells: Items[Spell] = Field((), json_schema_extra={"label": "Further or changed spells"})

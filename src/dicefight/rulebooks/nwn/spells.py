@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
@@ -58,6 +58,12 @@ def spell_key(name: str) -> str:
 class OwnSpell(Form):
     """All that the referee needs to take any spell through N13 to N16 and its save."""
 
+    wordings: ClassVar[Mapping[str, str]] = {
+        "circle": "level, spell level",
+        "save": "saving throw",
+        "note": "notes, effect, description",
+    }
+
     name: Annotated[Text, AfterValidator(_spell_name)]
     circle: Annotated[Tallies[Annotated[Whole, Field(ge=0, le=9)]], BeforeValidator(_circles), Field(min_length=1)] = (
         Field(description="A number, or by class: wizard 3, druid 4.")
@@ -75,6 +81,8 @@ class OwnSpell(Form):
 
 
 class Spell(OwnSpell):
+    wordings: ClassVar[Mapping[str, str]] = {**OwnSpell.wordings, "lasts": "duration"}
+
     kinds: Items[Term] = Field((), description="What wards know it by, such as fire or mind.")
     hits: Whole = Field(0, ge=0, le=100)
     cures: Whole = Field(0, ge=0, le=100)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache, cached_property
-from typing import Annotated, Literal, get_args
+from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -21,6 +21,9 @@ STATS: tuple[str, ...] = get_args(Stat)
 KEYWORDS = frozenset({"weapon", "jutsu", "stacked", "harmless"})
 
 _STATS_BY_TYPE = {"ninjutsu": ("wis",), "genjutsu": ("int",), "taijutsu": ("str", "dex"), "kenjutsu": ("str", "dex")}
+_STATS_IN_FULL = {
+    each: each[:3] for each in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+}
 _GRANTABLE = (*STATS, "atk", "def", "escape", "dr", "damage_bonus", "crit", *(f"{each}_damage" for each in TYPES))
 # The uses for which a key means anything.
 _READ_BY: Mapping[str, tuple[Use, ...]] = {
@@ -73,11 +76,24 @@ Grants = Annotated[Tallies[Bonus], BeforeValidator(_by_type), AfterValidator(_gr
 
 
 class Jutsu(Form):
+    wordings: ClassVar[Mapping[str, str]] = {
+        "type": "kind",
+        "cp": "cost, cp cost, chakra, chakra cost",
+        "element": "nature",
+        "damage": "dmg, damage dice",
+        "area": "aoe",
+        "free": "free action",
+        "rounds": "duration",
+        "note": "notes, effect, description",
+    }
+
     name: Annotated[Text, Field(max_length=limits.NAME_LENGTH), AfterValidator(_sayable)]
     type: Annotated[Type, spelt(*TYPES)]
     use: Annotated[Use, spelt(*get_args(Use))] = "attack"
     cp: Points = Field(0, json_schema_extra={"label": "CP"})
-    stat: Annotated[Stat, spelt(*STATS)] | None = Field(None, description="If not the one that its type rolls.")
+    stat: Annotated[Stat, spelt(*STATS, also=_STATS_IN_FULL)] | None = Field(
+        None, description="If not the one that its type rolls."
+    )
     bonus: Bonus = Field(0, description="Added to the roll.")
     element: Term = ""
     damage: Dice = Field("", description="Dice or a number. For a heal, the HP restored.")

@@ -1,12 +1,13 @@
 """A shinobi's sheet, and the fight's options."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
-from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, among, common, spelt
+from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, among, common, spelt, split_items
 from dicefight.core.words import quoted
 from dicefight.rulebooks.shinobi.jutsu import LIBRARY, TYPES, Bonus, Dice, Jutsu, Points, distinct
 from dicefight.rulebooks.shinobi.ranks import OTHER_SPELLINGS, RANKS
@@ -33,11 +34,22 @@ def _stat(key: str) -> Any:
     return Field(0, alias=key, json_schema_extra=common(label=key.upper()))
 
 
+Pair = Annotated[tuple[Term, Term], BeforeValidator(_pair)]
 JutsuList = Annotated[Items[Jutsu], AfterValidator(distinct)]
 _ROWS: dict[str, Any] = {"library": LIBRARY}
 
 
 class ShinobiSheet(Sheet):
+    wordings: ClassVar[Mapping[str, str]] = {
+        "hp": "hit points, health, health points, max hp",
+        "cp": "chakra, chakra points, max cp",
+        "atk": "attack",
+        "dr": "damage reduction, damage resistance",
+        "crit": "critical, crit range",
+        "weapon_damage": "weapon dice",
+    }
+    by_name: ClassVar[Mapping[str, str]] = {"jutsu": "known_jutsu"}
+
     rank: Annotated[str, spelt(*RANKS, also=OTHER_SPELLINGS)] = Field(json_schema_extra={"enum": [*RANKS]})
     hp: Points = Field(ge=1, json_schema_extra={"label": "HP"})
     cp: Points = Field(0, json_schema_extra=common(label="CP"))
@@ -103,11 +115,12 @@ class ShinobiOptions(Form):
     spar: Annotated[Literal["no", "safe", "full"], spelt("no", "safe", "full"), BeforeValidator(_spar)] = Field(
         "no", description="Safe halves pools and softens criticals (S26). Full can leave wounds (S27)."
     )
-    no_counter: Items[Annotated[tuple[Term, Term], BeforeValidator(_pair)]] = Field(
+    no_counter: Annotated[Items[Pair], BeforeValidator(lambda value: split_items(value, "[,;\n]"))] = Field(
         (),
         description="Pairs of elements or types: the first may not counter the second.",
         json_schema_extra={"placeholder": "fire / water, taijutsu / ninjutsu"},
     )
     ask_allies: bool = Field(False, description="Wait for each teammate who could guard or cover.")
     stunned_defend: bool = Field(True, description="The stunned may still block, dodge or endure.")
+    pasted_modifiers: bool = Field(False, description="With table dice, a pasted roll's own modifier counts.")
     jutsu: JutsuList = Field((), json_schema_extra={"label": "The community's jutsu", **_ROWS})

@@ -1,0 +1,136 @@
+"""`dicefight roster`, `sheets` and `table`."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from dicefight.cli.flags import Json, refusals
+from dicefight.core.errors import DicefightError
+from dicefight.core.words import counted, harmless
+
+if TYPE_CHECKING:
+    from dicefight.files.tables.reading import Reading
+
+app = typer.Typer()
+
+File = Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, ods, TOML, JSON, YAML or forum text.")]
+KeepGood = Annotated[bool, typer.Option("--keep-good", help="Take the good rows, even if others are refused.")]
+
+
+def _report(reading: "Reading", as_json: bool, shown: object, line: Callable[[dict[str, Any]], str]) -> None:
+    lines = [line(row.values) + f" ({row.change})" * (row.change != "new") for row in reading.good]
+    print(json.dumps(shown) if as_json else harmless("\n".join(lines)))
+    warnings = [f"Warning, {row.place}: {each}" for row in reading.rows for each in row.warnings]
+    for each in (*reading.problems, *warnings, *reading.notes):
+        print(harmless(each), file=sys.stderr)
+
+
+def _require_sound(reading: "Reading", keep_good: bool) -> None:
+    if reading.problems and not keep_good:
+        advice = "Nothing was taken. Mend the file, or add --keep-good."
+        raise DicefightError("\n".join([*reading.problems, *reading.notes, advice]))
+
+
+def _described(values: dict[str, Any]) -> str:
+    from dicefight.core.sheets import as_text
+
+    first, *rest = values.items()
+    return f"{first[1]}: {'; '.join(f'{key} {as_text(value)}' for key, value in rest)}"
+
+
+@app.command()
+def roster(
+    file: File,
+    as_json: Json = False,
+    into: Annotated[str, typer.Option(help="Enter them in this tournament.", metavar="TOURNAMENT")] = "",
+    player: Annotated[str, typer.Option(help="For entries that name none.")] = "",
+    bracket: Annotated[str, typer.Option(help="For entries that name none.")] = "",
+    keep_good: KeepGood = False,
+) -> None:
+    """Check a tournament's sign-ups. Nothing is stored without --into."""
+    from dicefight.files import rosters
+    from dicefight.files.tables.reading import Upload
+
+    with refusals():
+        upload, fills, links = Upload.at(file), {"": {"player": player, "bracket": bracket}}, {}
+        if into:
+            from dicefight.cli.stored import stored_fights
+            from dicefight.service import addresses, imports
+            from dicefight.service.tournaments.organising import OPERATOR, find
+
+            with stored_fights(must_exist=True) as fights:
+                event = find(fights.community, into)
+                done = imports.roster(fights.community, OPERATOR, event, upload, "good" if keep_good else "all", fills)
+                links = {who: addresses.link(fights.community, f"/e/{token}") for who, token in done.links.items()}
+            _require_sound(reading := done.reading, keep_good)
+        else:
+            reading = rosters.check_roster(upload, fills)
+        shown = rosters.verdict(reading) | ({"links": links} if into else {})
+        _report(
+            reading, as_json, shown, "{character}, {race} with {weapon}, in {bracket}, played by {player}".format_map
+        )
+        if not as_json:
+            total = f"{len(reading.good)} of {counted(len(reading.rows), 'entry', 'entries')} accepted."
+            print(harmless("\n".join([total, *map(": ".join, links.items())])))
+
+
+@app.command()
+def sheets(
+    file: File,
+    rules: Annotated[str, typer.Option(help="The rulebook, such as nwn or shinobi.")],
+    as_json: Json = False,
+    into: Annotated[str, typer.Option(help="Keep them as this account's characters.", metavar="ACCOUNT")] = "",
+    keep_good: KeepGood = False,
+) -> None:
+    """Read character sheets. Nothing is stored without --into."""
+    from dicefight.files.sheet_lists import read_sheets
+    from dicefight.files.tables.reading import Upload
+    from dicefight.rulebooks import rulebook
+
+    with refusals():
+        book, upload = rulebook(rules), Upload.at(file)
+        if into:
+            from dicefight.cli.stored import stored_fights
+            from dicefight.service import accounts, imports
+
+            with stored_fights(must_exist=True) as fights:
+                owner = accounts.named(fights.community, into)
+                reading = imports.sheets(fights.community, owner, book, upload, "good" if keep_good else "all").reading
+        else:
+            reading = read_sheets(upload, book)
+        _require_sound(reading, keep_good)
+        whole = [row.values for row in reading.good]
+        _report(reading, as_json, whole, lambda values: _described(book.sheet.model_validate(values).changed()))
+
+
+@app.command()
+def table(
+    kind: Literal["jutsu", "spells", "counters"],
+    file: File,
+    as_json: Json = False,
+    into: Annotated[str, typer.Option(help="Add them to this set of house rules.", metavar="SET")] = "",
+    organiser: Annotated[str, typer.Option(help="With --into, the account whose set it is.")] = "",
+    keep_good: KeepGood = False,
+) -> None:
+    """Read a table of jutsu, spells or counters. Nothing is stored without --into."""
+    from dicefight.files.rule_tables import TABLES
+    from dicefight.files.tables.reading import Upload
+
+    if into and not organiser:
+        raise typer.BadParameter("say whose set it is, with --organiser.", param_hint="--into")
+    with refusals():
+        if into:
+            from dicefight.cli.stored import stored_fights
+            from dicefight.service import accounts, imports
+
+            with stored_fights(must_exist=True) as fights:
+                where = fights.community, accounts.named(fights.community, organiser), TABLES[kind], into
+                reading = imports.table(*where, Upload.at(file), "good" if keep_good else "all").reading
+        else:
+            reading = TABLES[kind].read(Upload.at(file))
+        _require_sound(reading, keep_good)
+        _report(reading, as_json, [row.values for row in reading.good], _described)

@@ -1,0 +1,21 @@
+"""A table as its format gives it, before the headings mean anything."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+KeyOf = Callable[[str], str]  # from a heading to the key that it means, or to nothing
+
+
+@dataclass(slots=True)
+class Record:
+    number: int
+    place: str  # as its author would look for it: "row 7", "line 30"
+    cells: list[tuple[str, object]] = field(default_factory=list)  # heading, value
+    problem: str = ""
+
+
+@dataclass
+class Found:
+    records: list[Record] = field(default_factory=list)
+    known: int = 0  # how many keys it has headings for, which tells the right way to read a text from the wrong ones
+    left_out: list[str] = field(default_factory=list)

@@ -1,0 +1,140 @@
+"""Storing what was read from a file. A preview does the same work, and then undoes it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal
+
+from dicefight.core.errors import SetupError
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.sheets import filled
+from dicefight.core.words import fold
+from dicefight.files.rosters import Fills, contest_of, read_entries
+from dicefight.files.rule_tables import RuleTable
+from dicefight.files.sheet_lists import read_sheets
+from dicefight.files.tables.reading import Reading, Row, Upload
+from dicefight.rulebooks import rulebook, short_name
+from dicefight.service import characters, house_rules
+from dicefight.service.accounts import checked_name, require_organiser
+from dicefight.service.community import Community
+from dicefight.service.errors import ConflictError, NotFoundError
+from dicefight.service.tournaments import entering, organising
+from dicefight.service.tournaments.plans import Entry
+from dicefight.store.accounts import Account
+from dicefight.store.tournaments import ENTRANTS
+from dicefight.tournament.entries import lacking, same
+
+Keep = Literal["nothing", "all", "good"]  # a preview; all or nothing; the good rows
+
+
+@dataclass
+class Imported:
+    reading: Reading
+    stored: bool = False
+    links: dict[str, str] = field(default_factory=dict)  # the tokens of new entrants' private links
+
+
+class _UndoneError(Exception):
+    pass
+
+
+def _import(community: Community, reading: Reading, keep: Keep, work: Callable[[Imported], None]) -> Imported:
+    done = Imported(reading)
+    try:
+        with community.database.writing():
+            work(done)
+            if keep == "nothing" or (keep == "all" and reading.problems):
+                raise _UndoneError
+    except _UndoneError:
+        return Imported(reading)
+    done.stored = True
+    return done
+
+
+def _each_good(reading: Reading, store: Callable[[Row], None]) -> None:
+    for row in reading.good:
+        try:
+            store(row)
+        except (SetupError, ConflictError, NotFoundError) as error:
+            row.refuse(str(error))
+
+
+def _bracket(held: organising.Held, name: str) -> str:
+    """By its own name, or else by its contest, if only one bracket has that."""
+    try:
+        return held.bracket(name).id
+    except NotFoundError:
+        fitting = [each.id for each in held.brackets if short_name(rulebook(each.plan["rules"])) == contest_of(name)]
+        if len(fitting) != 1:
+            raise
+        return fitting[0]
+
+
+def roster(
+    community: Community, by: Account, tournament_id: str, upload: Upload, keep: Keep, fills: Fills | None = None
+) -> Imported:
+    """One who is entered already, or was denied or withdrew, is left as they are."""
+    with organising.reading(community, tournament_id) as held:
+        held.require(by)
+
+    def enter(done: Imported, held: organising.Held, there: set[tuple[str, str, str]], row: Row) -> None:
+        given = dict(row.values)
+        needed = ("player", "character", *["bracket"] * (len(held.brackets) > 1))
+        if missing := lacking({key: given[key] for key in needed}):
+            raise SetupError(missing)
+        given |= {"name": given.pop("character"), "bracket": _bracket(held, given["bracket"])}
+        if (same(given["player"]), same(given["name"]), given["bracket"]) in there:
+            row.change = "there already"
+            return
+        entry = filled(Entry, given | {"ready_made": given["race"]}, "")
+        token = entering.enter(community, by, tournament_id, entry).token
+        done.links[f"{entry.name} ({held.bracket(entry.bracket).plan['name']}), for {entry.player}"] = token
+
+    def work(done: Imported) -> None:
+        with organising.changing(community, tournament_id, by) as held:
+            entrants = ENTRANTS.all(held.connection, tournament_id=tournament_id)
+            there = {(same(each.player), same(each.name), each.bracket_id) for each in entrants}
+            _each_good(done.reading, partial(enter, done, held, there))
+
+    return _import(community, read_entries(upload, fills), keep, work)
+
+
+def sheets(community: Community, account: Account, book: Rulebook[Any], upload: Upload, keep: Keep) -> Imported:
+    """Each becomes a character of the account's, or that rulebook's sheet of the one who has its name."""
+
+    def save(own: Mapping[str, Any], row: Row) -> None:
+        old = own.get(checked_name(row.values["name"])[1]) or characters.create(community, account, row.values["name"])
+        new = characters.save_sheet(community, account, old.id, book, row.values)
+        if book.key in old.sheets:
+            row.change = "there already" if new.sheets == old.sheets else "changed"
+
+    def work(done: Imported) -> None:
+        own = {each.folded: each for each in characters.of_account(community, account.id)}
+        _each_good(done.reading, partial(save, own))
+
+    return _import(community, read_sheets(upload, book), keep, work)
+
+
+def table(community: Community, account: Account, kind: RuleTable, name: str, upload: Upload, keep: Keep) -> Imported:
+    """Into the set of house rules of that name, which is made if need be. A row replaces the one of its own name."""
+    require_organiser(account)
+    book = rulebook(kind.rules)
+
+    def work(done: Imported) -> None:
+        options = {}
+        with suppress(NotFoundError):
+            options = house_rules.named(community, book, name).options
+        items = {_identity(each): each for each in options.get(kind.option, ())}
+        for row in done.reading.good:
+            new = {_identity(each): each for each in kind.items(row)}
+            if all(key in items for key in new):
+                row.change = "there already" if all(items[key] == new[key] for key in new) else "changed"
+            items |= new
+        house_rules.save(community, account, book, name, options | {kind.option: list(items.values())})
+
+    return _import(community, kind.read(upload), keep, work)
+
+
+def _identity(item: Any) -> str:
+    return fold(item["name"]) if isinstance(item, Mapping) else "|".join(item)
