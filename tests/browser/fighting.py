@@ -4,6 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from dicefight.service import credentials
+from tests.people import person
+
 
 def button(page, label):
     return page.get_by_role("button", name=re.compile(rf"^{re.escape(label)}\b")).first
@@ -28,3 +31,11 @@ def shared_links(page):
 
 def story(page):
     return page.get_by_role("log")
+
+
+def signed_in(visitor, community, name, role, path, **looks):
+    page = visitor("/rules", **looks)
+    token = credentials.issue(community, "sign-in", person(community, name, role).id)
+    page.context.add_cookies([{"name": "dicefight", "value": token, "url": page.url}])
+    page.goto(path)
+    return page

@@ -1,16 +1,6 @@
 from playwright.sync_api import expect
 
-from dicefight.service import credentials
-from tests.browser.fighting import button, press, type_move
-from tests.people import person
-
-
-def signed_in(visitor, community, name, role, path, **looks):
-    page = visitor("/rules", **looks)
-    token = credentials.issue(community, "sign-in", person(community, name, role).id)
-    page.context.add_cookies([{"name": "dicefight", "value": token, "url": page.url}])
-    page.goto(path)
-    return page
+from tests.browser.fighting import button, press, signed_in, type_move
 
 
 def fill_entry(page, name):

@@ -37,6 +37,12 @@ def the_fight(fights):
         return fights.read(FEEDS.all(connection)[0].subject)
 
 
+def _faces(fights):
+    with fights.database.reading() as connection:
+        bouts = [fights.read(each.subject) for each in FEEDS.all(connection)]
+    return [throw["face"] for bout in bouts for entry in fights.log(bout) for throw in entry.throws]
+
+
 def test_a_duel_through_a_nick_change_and_a_server_restart(fights, ngircd):
     with bot(fights, ngircd.port):
         ana, bo = ngircd.join("Ana"), ngircd.join("Bo")
@@ -170,3 +176,34 @@ def test_any_text_is_split_whole_into_safe_lines(said):
     lines = text.dressed(Message.of(said))
     assert all(len(each.encode()) <= text.LINE_BYTES + 3 and not each.startswith("!") for each in lines)
     assert "".join(lines).replace("\u200b", "").replace(" ", "") == "".join(c for c in said if c > " ")
+
+
+def test_only_the_trusted_dice_bot_rolls_for_a_player(fights, ngircd):
+    with bot(fights, ngircd.port, trust="gameserv"):
+        ana, bo, dice = ngircd.join("Ana"), ngircd.join("Bo"), ngircd.join("GameServ")
+        ana.say("!challenge bo dice=table")
+        bo.until("calls for a fight")
+        bo.say("!accept")
+        ana.until("to roll")
+        bo.say("Ana rolled 1d20: 1  <Total: 1>")
+        bo.say("!roll 1d20")
+        dice.until("!roll 1d20")
+        dice.say("\x02Bo\x02 rolled 1d6: 3  <Total: 3>")
+        bo.until("NOTICE", "That roll is 1d6")
+        dice.say("\x02Bo\x02 rolled 1d20: 3  <Total: 3>")
+        dice.send(f"NOTICE {CHANNEL} :Ana rolled 1d20: 15  <Total: 15>")
+        ana.until("Ana to attack")
+    assert _faces(fights) == [3, 15]
+    assert not [line for line in ana.heard if ":referee!" in line and "rolls 1d20" in line]
+
+
+def test_a_dice_bot_that_is_trusted_by_account_cannot_be_aped_by_its_nick(fights):
+    with scripted(fights, trust="account:Dice") as (wire, _):
+        wire.send(":s 001 referee :Hello", f":s 353 referee = {CHANNEL} :referee Ana Bo Serv")
+        wire.send(
+            f"@account=ana :Ana!u@h PRIVMSG {CHANNEL} :!challenge Bo dice=table", f":Bo!u@h PRIVMSG {CHANNEL} :!accept"
+        )
+        for account, face in (("other", 1), ("dice", 9)):
+            wire.send(f"@account={account} :Serv!u@h PRIVMSG {CHANNEL} :Ana rolled 1d20: {face}  <Total: {face}>")
+        eventually(lambda: _faces(fights))
+    assert _faces(fights) == [9]

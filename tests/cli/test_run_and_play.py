@@ -71,7 +71,7 @@ def test_a_whole_fight_at_one_keyboard():
     ("words", "cause"),
     [
         (["play", "drach", "A", "B"], "not a rulebook"),
-        (["play", "drache-armed", "A"], "exactly 2"),
+        (["play", "drache-armed", "A", "B", "C"], "exactly 2"),
         (["play", "drache-armed", "A", "B", "-o", "hits"], "KEY=VALUE"),
         (["serve", "--public-url", "fights.example"], "must look like"),
     ],

@@ -27,10 +27,11 @@ ROUTES = [
 ]
 # What anyone may do, and what any account may do to itself. A new route is closed until it is listed here.
 OPEN = re.compile(
-    r"""GET\ /(|lab|fights|rules.*|sign-(in|up)|welcome/.*|house-rules|characters(/{character_id})?)
-      | GET\ /api/v1/(rulebooks|house-rules|fights|characters.*)
+    r"""GET\ /(|lab|import/sheets|fights|rules.*|sign-(in|up)|welcome/.*|house-rules|characters(/{character_id})?)
+      | GET\ /api/v1/(rulebooks|house-rules|fights(/of-seat)?|characters.*)
       | GET\ (/api/v1)?/(tournaments.*|champions|ratings/.*|t/{tournament_id}(|/live|/post|/chances|/calendar.ics))
-      | POST\ /(|lab|sheet-notes|sign-(in|up|out)|api/v1/(fights|accounts|tokens|simulations))""",
+      | POST\ /(|lab|import/sheets|sheet-notes|sign-(in|up|out))
+      | POST\ /api/v1/(fights|accounts|tokens|simulations|imports/.*)""",
     re.VERBOSE,
 )
 OWN = re.compile(
@@ -45,6 +46,8 @@ WATCHING = re.compile(
 # Bodies that are in order, so that nothing is refused for its shape.
 BODIES = {
     "/moves": {"seat": "Ana", "move": "yield", "key": 0},
+    "/log": {"log": "Ana: waves"},
+    "/exchanges": {"moves": ["Ana: emote | waves"], "position": 0},
     "/terms": {"fighters": [{"name": "Ana"}, {"name": "Bo"}]},
     "/standing-orders": {"seat": "Ana", "orders": {}},
     "/admin/settings": {"sign_up_open": False, "push_services": []},

@@ -13,6 +13,7 @@ from dicefight.core import menu, rulings
 from dicefight.core.errors import DicefightError
 from dicefight.core.grammar import said_verb
 from dicefight.core.names import has_speaker
+from dicefight.core.pasted import pasted_roll
 from dicefight.core.plain_roll import plain_roll
 from dicefight.rulebooks import all_rulebooks
 from dicefight.service import characters, credentials, seats
@@ -69,11 +70,12 @@ _COMMANDS: Mapping[str, Callable[[Parley], Reply]] = {
 
 
 class Conversation:
-    def __init__(self, fights: Fights, network: str, prefix: str) -> None:
+    def __init__(self, fights: Fights, network: str, prefix: str, has_dice_bot: bool = False) -> None:
         self.fights = fights
         self.holds = Holds(fights.community, network)
         self.mover = fighting.Mover()
         self.prefix = prefix
+        self._has_dice_bot = has_dice_bot
         self._verbs = menu.COMMON_VERBS.union(rulings.VERBS, {"me"}, *(book.verbs for book in all_rulebooks()))
 
     def _parley(self, heard: Heard) -> Parley:
@@ -85,6 +87,14 @@ class Conversation:
     def hear_action(self, heard: Heard) -> None:
         guarded(lambda: self.mover.act(self._parley(heard)))
 
+    def hear_roll(self, heard: Heard) -> Reply:
+        """A trusted dice bot's line, as if the one it rolled for had pasted it. It counts only if they owe a die."""
+
+        def take(parley: Parley) -> Reply:
+            return self.mover.move(parley) if fighting.owes_a_die(parley) else Reply()
+
+        return guarded(lambda: take(self._parley(heard)))
+
     def _answer(self, parley: Parley) -> Reply:
         verb = parley.verb
         if verb in _COMMANDS:
@@ -93,7 +103,11 @@ class Conversation:
             if verb == "accept" and not challenging.open_to(parley) and any(not bout.match for bout, _ in parley.own):
                 return fighting.step_out(parley)
             return challenging.accept(parley) if verb == "accept" else challenging.decline(parley)
+        if pasted_roll(parley.text.partition("|")[0]):
+            return self.mover.move(parley)
         if verb == "roll" and not (re.fullmatch(r"[\d\s,]+|.*:.*", parley.rest) and fighting.is_open(parley)):
+            if self._has_dice_bot and parley.heard.channel:
+                return Reply()  # or there would be two rolls to choose from
             return Reply([Message([plain_roll(parley.rest).told(parley.heard.who.nick)])])
         named = any(bout.match and has_speaker(parley.text, bout.match.seats) for bout, _ in parley.own)
         if self.prefix == "!" and not named and not said_verb(parley.text.partition("|")[0], self._verbs):

@@ -39,6 +39,15 @@ def is_open(parley: Parley) -> bool:
     )
 
 
+def owes_a_die(parley: Parley) -> bool:
+    return any(
+        each.fighter.name in bout.player(ticket).seats
+        for bout, ticket in parley.own
+        if bout.match
+        for each in bout.match.prompt.dice
+    )
+
+
 @dataclass
 class Mover:
     """Makes moves, and keeps what players have acted out since their last."""

@@ -1,4 +1,4 @@
-"""`dicefight roster`, `sheets` and `table`."""
+"""`dicefight roster`, `sheets`, `table` and `follow`."""
 
 import json
 import sys
@@ -134,3 +134,16 @@ def table(
             reading = TABLES[kind].read(Upload.at(file))
         _require_sound(reading, keep_good)
         _report(reading, as_json, [row.values for row in reading.good], _described)
+
+
+@app.command()
+def follow(
+    log: Annotated[Path, typer.Argument(help="The game's chat log, such as nwclientLog1.txt.")],
+    link: Annotated[str, typer.Argument(help="The referee's link to a fight with table dice.")],
+    from_start: Annotated[bool, typer.Option("--from-start", help="Read what the log holds already, too.")] = False,
+) -> None:
+    """Referee from a game's chat log: each exchange is proposed as it is rolled."""
+    from dicefight.cli.follow import follow_log
+
+    with refusals():
+        follow_log(log, link, from_start)

@@ -10,6 +10,15 @@ from dicefight.core.errors import ImpossibleFaceError
 
 
 @dataclass(slots=True, frozen=True)
+class Claim:
+    """What a pasted line says besides its faces."""
+
+    kind: str  # such as "Will Save", if it says
+    modifier: int
+    whole: bool  # the player typed the modifier, so it stands for every bonus and not only the sheet's
+
+
+@dataclass(slots=True, frozen=True)
 class Throw:
     """One die that has been rolled."""
 
@@ -17,6 +26,7 @@ class Throw:
     sides: int
     face: int
     counter: int | None = None  # its place among the seed's dice; None for a die rolled at the table
+    claim: Claim | None = None
 
 
 @dataclass(slots=True, frozen=True)
@@ -49,6 +59,7 @@ class Dice:
     counter: int = 0
     # Faces that are reported and not yet used. A seat that is listed here rolls at the table.
     reported: dict[str, list[int]] = field(default_factory=dict)
+    claim: Claim | None = None  # for the next face that is drawn from those. A copy has none
 
     def at_table(self, seat: str) -> bool:
         return self.seed is None or seat in self.reported
@@ -62,10 +73,11 @@ class Dice:
             return None
         if not 1 <= (face := self.reported[seat].pop(0)) <= sides:
             raise ImpossibleFaceError(seat, sides, face, after=len(self.reported[seat]))
-        return Throw(seat, sides, face)
+        claim, self.claim = self.claim, None
+        return Throw(seat, sides, face, claim=claim)
 
     def copy(self) -> "Dice":
-        return replace(self, reported={seat: list(faces) for seat, faces in self.reported.items()})
+        return replace(self, claim=None, reported={seat: list(faces) for seat, faces in self.reported.items()})
 
 
 def chance_to_beat(lead: float) -> float:

@@ -80,6 +80,18 @@ class Reported(Event):
 
 
 @dataclass(slots=True)
+class Differed(Event):
+    """A pasted roll is not the one that the sheet would make. `kind` is empty if it was of the right kind."""
+
+    who: str
+    kind: str
+    wanted: str
+    pasted: int
+    own: int
+    pasted_counts: bool
+
+
+@dataclass(slots=True)
 class InitiativeTied(Event):
     who: tuple[str, ...]
     rule: str

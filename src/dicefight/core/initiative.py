@@ -38,7 +38,8 @@ def _roll_initiative(table: Table, fight: Fight[F], rule: str, modifiers: Callab
         faces = table.throw_together([Wanted(fighter, "initiative") for fighter in rolling])
         for fighter in rolling:
             if fighter in faces:
-                roll = Roll.of(fighter.name, "initiative", faces[fighter], modifiers(fighter), rule)
+                counting = table.counting(fighter.name, modifiers(fighter))
+                roll = Roll.of(fighter.name, "initiative", faces[fighter], counting, rule)
                 table.tell(roll)
                 fighter.initiative.append(roll.total)
         rolling = [fighter for fighter in rolling if fighter.in_fight]

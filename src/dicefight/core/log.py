@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dicefight.core import shapes
 from dicefight.core.dice import Dice
 from dicefight.core.events import Event
 from dicefight.core.grammar import split_emote
@@ -35,7 +34,7 @@ class Entry:
 
     @classmethod
     def of(cls, number: int, at: float, step: Step, text: str = "", before: Sequence[Event] = ()) -> "Entry":
-        throws = [shapes.dump(throw) for throw in step.throws]
+        throws = [{key: getattr(throw, key) for key in ("seat", "sides", "face", "counter")} for throw in step.throws]
         events = [dump_event(event) for event in (*before, *step.events)]
         return cls(number, at, step.move.seat if step.move else "", text, None, throws, events, {})
 

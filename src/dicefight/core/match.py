@@ -133,6 +133,7 @@ class Match:
             return self._advance(self._after(move, entry), dice, move, [said])
         faces = tuple(map(int, move.values["face"]))
         dice.reported.setdefault(move.seat, []).extend(faces)
+        dice.claim = move.claim
         emote = [replace(said, words="")] if move.emote else []
         return self._advance(self._after(move, entry), dice, before=[*emote, events.Reported(move.seat, faces)])
 

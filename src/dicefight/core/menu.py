@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from dicefight.core import grammar, limits, rulings
 from dicefight.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
 from dicefight.core.hints import hint
-from dicefight.core.names import REFEREE
+from dicefight.core.names import REFEREE, known_as
 from dicefight.core.offers import Move, Number, Offer, Section
+from dicefight.core.pasted import Pasted, cleaned, pasted_roll
 from dicefight.core.replay import ASIDE, RULING, YIELD
 from dicefight.core.words import counted, did_you_mean, quoted
 
@@ -79,8 +80,12 @@ def read_move(match: "Match", seat: str, text: str) -> Move:
 
 
 def _read(match: "Match", seat: str, text: str, menu: Sequence[Section]) -> Move:
-    grammar.check_size(text)
+    grammar.check_size(text := cleaned(text))
     words, emote = grammar.split_emote(text)
+    if pasted := pasted_roll(words):
+        return _pasted(match, seat, pasted, emote)
+    if "total:" in words.lower() and "{" not in words:
+        raise UnreadableMoveError("That looks like part of a pasted roll. Paste one whole line, up to its total.")
     if not words:
         if not emote:
             raise UnreadableMoveError("There is no move here.")
@@ -99,6 +104,19 @@ def _read(match: "Match", seat: str, text: str, menu: Sequence[Section]) -> Move
         raise IllegalMoveError(f"{what}: write it in the emote box, or after a | in a typed move.")
     move = Move(seat, topic, verb, reading.values, emote, reading.offer.write(reading.values, exact=False))
     return replace(move, words=rulings.shown(match.setup, match.fight, move)) if topic == RULING else move
+
+
+def _pasted(match: "Match", seat: str, pasted: Pasted, emote: str) -> Move:
+    claim = pasted.claim()
+    if (roller := known_as(pasted.who, match.seats)) not in ("", seat):
+        raise IllegalMoveError(f"That roll is {roller}'s, and not {seat}'s.")
+    if not (wanted := next((each for each in match.prompt.dice if each.fighter.name == seat), None)):
+        raise IllegalMoveError(_roll(match, seat).offers[0].barred or f"No dice are asked of {seat} now.")
+    if pasted.sides != wanted.sides or pasted.count > wanted.count:
+        asked = f"{seat} is to roll {wanted.count}d{wanted.sides} ({wanted.purpose})"
+        raise IllegalMoveError(f"That roll is {pasted.count}d{pasted.sides}, and {asked}.")
+    move = _read(match, seat, f"roll {' '.join(map(str, pasted.faces))} | {emote}", match.menu(seat))
+    return replace(move, claim=claim)
 
 
 def _why_not_now(match: "Match", seat: str, verb: str) -> str:

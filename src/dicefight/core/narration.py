@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dicefight.core import events
 from dicefight.core.notation import Tally
 from dicefight.core.story import Line, Narrator, Part, Span, die, joined, line, modifiers, name, names, strong
+from dicefight.core.words import quoted, signed
 
 COMMON = Narrator()
 
@@ -73,6 +74,17 @@ def _said(event: events.Said) -> Line:
 def _reported(event: events.Reported) -> Line:
     faces = ", ".join(map(str, event.faces))
     return line(name(event.who), f" reports {faces} (table dice).", tone="note")
+
+
+@COMMON.tells
+def _differed(event: events.Differed) -> Line:
+    faults = [
+        f"is {quoted(event.kind)}, where {event.wanted[:1].upper() + event.wanted[1:] or 'a plain die'} is wanted"
+    ] * bool(event.kind)
+    if event.pasted != event.own:
+        counts = signed(event.pasted if event.pasted_counts else event.own)
+        faults.append(f"adds {signed(event.pasted)}, where the sheet gives {signed(event.own)}, and {counts} counts")
+    return line(strong("Warning: "), name(event.who), f"'s line {'. It '.join(faults)}.", tone="result")
 
 
 @COMMON.tells

@@ -70,6 +70,10 @@ class Notation:
         each = [t.sign * ((abs(t.keep) or t.count) * (t.sides + 1) / 2 if t.sides else t.count) for t in self.terms]
         return sum(each) if self.floor is None else max(sum(each), self.floor)
 
+    @property
+    def added(self) -> int:
+        return sum(term.sign * term.count for term in self.terms if not term.sides)
+
     def roll(self, throw: Callable[[int, int], Sequence[int]]) -> Tally:
         """`throw(count, sides)` supplies the faces, term by term."""
         faces: list[Face] = []

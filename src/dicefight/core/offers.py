@@ -7,6 +7,8 @@ a spell's targets on the spell, the rulebook makes several offers of the same ve
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from dicefight.core.dice import Claim
+
 Values = dict[str, tuple[str, ...]]
 TRUTH = ("true", "false")
 
@@ -158,6 +160,7 @@ class Move:
     values: Values = field(default_factory=dict)
     emote: str = ""
     words: str = ""  # the move in its standard spelling
+    claim: Claim | None = None  # of a pasted roll
 
     @classmethod
     def answering(cls, seat: str, topic: str, verb: str, **given: str | Sequence[str]) -> "Move":

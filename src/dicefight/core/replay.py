@@ -3,13 +3,14 @@
 import hashlib
 import json
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from dicefight.core import rulings
-from dicefight.core.dice import Dice, Throw
-from dicefight.core.events import Event, Joined, Yielded
+from dicefight.core.claims import weighed
+from dicefight.core.dice import Claim, Dice, Throw
+from dicefight.core.events import Event, Joined, Modifier, Yielded
 from dicefight.core.fight import Fight
 from dicefight.core.offers import Move
 from dicefight.core.position import Answer, Position
@@ -92,6 +93,7 @@ class Replay(Table):
         self._answers: list[Answer] = []
         self._told: list[Event] = []
         self._news = not position.told
+        self._claims: dict[str, Claim] = {}  # of pasted rolls that no rule has taken up yet
 
     def run(self) -> "Replay":
         try:
@@ -100,7 +102,7 @@ class Replay(Table):
                 if not self._news:
                     raise DivergedError
                 self._snapshot = self._setup.snapshot(self.fight)
-                self._answers, self._told, self._held = [], [], []
+                self._answers, self._told, self._held, self._claims = [], [], [], {}
         except _Paused as pause:
             self.prompt = pause.prompt
         return self
@@ -116,6 +118,15 @@ class Replay(Table):
         if self._news:
             self.events.append(event)
 
+    def counting(self, who: str, modifiers: Iterable[Modifier], fixed: bool = False) -> Iterable[Modifier]:
+        if not (claim := self._claims.pop(who, None)):
+            return modifiers
+        pasted_counts = not fixed and getattr(self._setup.options, "pasted_modifiers", False)
+        counting, warning = weighed(who, claim, list(modifiers), pasted_counts)
+        if warning:
+            self.tell(warning)
+        return counting
+
     def wait(self, questions: Sequence[Question], dice: Sequence[Wanted] = ()) -> Answer | None:
         answer = self._stored.popleft() if self._stored else self._new_answer(dice)
         if answer is None:
@@ -123,6 +134,7 @@ class Replay(Table):
         self._answers.append(answer)
         if isinstance(answer, Throw):
             fits = any((each.fighter.name, each.sides) == (answer.seat, answer.sides) for each in dice)
+            self._claims |= {answer.seat: answer.claim} if answer.claim else {}
         elif answer.topic in INTERRUPTS:
             interrupt(self, self._setup, self.fight, answer)
             return None

@@ -72,6 +72,10 @@ class Table(ABC):
         None means that something else came between, such as a yield or a ruling: look at the fight and ask again.
         """
 
+    def counting(self, who: str, modifiers: Iterable[Modifier], fixed: bool = False) -> Iterable[Modifier]:
+        """What counts for the dice that `who` has just thrown. If it is not `fixed`, a pasted roll may change that."""
+        return modifiers
+
     def needing(self, *fighters: Fighter) -> Part:
         return Part(self.parts, fighters)
 
@@ -106,7 +110,8 @@ class Table(ABC):
         self, fighter: Fighter, purpose: str, modifiers: Iterable[Modifier], rule: str, dc: int | None = None
     ) -> Roll:
         """Rolls a d20, and tells it."""
-        roll = Roll.of(fighter.name, purpose, self.throw(fighter, purpose), modifiers, rule, dc)
+        faces = self.throw(fighter, purpose)
+        roll = Roll.of(fighter.name, purpose, faces, self.counting(fighter.name, modifiers), rule, dc)
         self.tell(roll)
         return roll
 
@@ -114,6 +119,7 @@ class Table(ABC):
         """Rolls dice that are added up, and tells them unless they are just a number."""
         tally = dice.roll(lambda count, sides: self.throw(fighter, purpose, count, sides))
         if tally.faces:
+            self.counting(fighter.name, [("", dice.added)], fixed=True)
             self.tell(Tallied(fighter.name, purpose, tally, rule))
         return tally
 

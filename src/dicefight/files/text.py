@@ -1,7 +1,12 @@
 """A file's bytes as text, however it was saved."""
 
 import codecs
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
@@ -15,12 +20,18 @@ _MARKS = (
 )
 
 
-def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            data = file.read(most + 1)
+            yield file
     except OSError as error:
         raise SetupError(f"The file cannot be opened: {(error.strerror or str(error)).lower()}.") from None
+
+
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+    with _opened(path) as file:
+        data = file.read(most + 1)
     if len(data) > most:
         raise SetupError(f"The file is larger than {most // 1_000_000} MB.")
     return data
@@ -54,3 +65,28 @@ def _encodings(data: bytes) -> list[str]:
     if max(even, odd) > min(len(data), 2000) // 10:
         return ["utf-16-be" if even > odd else "utf-16-le"]
     return ["utf-8", "cp1252"]
+
+
+class Growing:
+    """A log that another program is writing, and may begin afresh."""
+
+    def __init__(self, path: Path, from_start: bool) -> None:
+        self._path = path
+        with _opened(path) as file:
+            self._read = 0 if from_start else file.seek(0, os.SEEK_END)
+
+    def new_lines(self) -> list[str]:
+        """Those that have been finished since the last call."""
+        with _opened(self._path) as file:
+            self._read = file.seek(self._read * (self._read <= file.seek(0, os.SEEK_END)))
+            whole, end, _ = file.read(limits.FILE_BYTES).rpartition(b"\n")
+        self._read += len(whole + end)
+        return [_line(each) for each in whole.splitlines()]
+
+
+def _line(data: bytes) -> str:
+    """Each by itself, since a colour tag's bytes need not be text."""
+    try:
+        return decode(data := re.sub(rb"(?s)<c...>", b"", data))
+    except SetupError:
+        return data.decode("cp1252", "ignore").replace("\0", "")

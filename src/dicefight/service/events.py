@@ -48,6 +48,11 @@ class ByStandingOrder(Event):
 
 
 @dataclass(slots=True)
+class FromTheLog(Event):
+    who: str
+
+
+@dataclass(slots=True)
 class TimedOut(Event):
     who: str
     misses: int = 0  # in a row, with this one; none if the answer was optional
@@ -118,6 +123,11 @@ def _handed_over(event: HandedOver) -> Line:
 @AROUND.tells
 def _by_standing_order(event: ByStandingOrder) -> Line:
     return line(name(event.who), " answers by standing order.", tone="note")
+
+
+@AROUND.tells
+def _from_the_log(event: FromTheLog) -> Line:
+    return line("The referee enters this for ", name(event.who), ", from the game's log.", tone="note")
 
 
 @AROUND.tells

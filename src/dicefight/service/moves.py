@@ -9,10 +9,11 @@ from dicefight.core.events import Event
 from dicefight.core.log import Entry, context_of
 from dicefight.core.names import REFEREE
 from dicefight.core.offers import Move
+from dicefight.core.pasted import cleaned
 from dicefight.service import carried, clocks, standing_orders
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError
-from dicefight.service.events import ByStandingOrder
+from dicefight.service.events import ByStandingOrder, FromTheLog
 from dicefight.service.fights import Change, Fights
 from dicefight.service.record import Ticket
 from dicefight.service.seats import check_holds, seat_latecomers, sit
@@ -21,6 +22,7 @@ from dicefight.store import fights as stored
 
 def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) -> tuple[Bout, Entry]:
     """`key` is the seat's key as the player last saw it. A repeat under one key gives the first move's entry again."""
+    text = cleaned(text)
     with fights.changing(ticket.fight_id) as change:
         bout = change.bout
         check_holds(sit(bout, ticket), seat)
@@ -54,7 +56,7 @@ def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key
     step = match.play(seat, text, bout.next_entry)
     assert step.move
     if bout.record.arrangement.clock:
-        clocks.answered(bout, step.move, in_person=not before)
+        clocks.answered(bout, step.move, in_person=all(isinstance(each, FromTheLog) for each in before))
     if over and match.dice.seed and (step.throws or not match.fight.result):
         before = [bout.reseal(match.dice.seed), *before]
     if step.move.topic in bout.setup.rulebook.topics and not any(isinstance(each, Move) for each in earlier.answers):

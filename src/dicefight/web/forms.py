@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Request
 from starlette.datastructures import FormData
 
+from dicefight.core import limits
 from dicefight.core.sheets import Form, as_text
 
 CLOCKS = (60, 120, 300, 900, 3600, 6 * 3600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)  # on offer, in seconds
@@ -52,7 +53,7 @@ class Posted:
 
 
 async def _posted(request: Request) -> Posted:
-    return Posted(await request.form(max_fields=20_000))
+    return Posted(await request.form(max_files=1, max_fields=20_000, max_part_size=limits.REQUEST_BYTES))
 
 
 Posting = Annotated[Posted, Depends(_posted)]

@@ -14,6 +14,7 @@ from dicefight.chat.holds import NICK
 from dicefight.chat.irc import text
 from dicefight.chat.irc.link import Link, connected
 from dicefight.chat.messages import Heard, Message, Person, Reply
+from dicefight.core.pasted import pasted_roll
 from dicefight.service.bots import IrcSettings
 from dicefight.service.fights import Fights
 from dicefight.store.database import StorageError
@@ -29,7 +30,9 @@ class IrcBot:
         self.status = "connecting"
         self._settings = settings
         self._pace = pace
-        self._talk = Conversation(fights, f"irc:{settings.server.rpartition(':')[0].lower()}", "!")
+        self._talk = Conversation(
+            fights, f"irc:{settings.server.rpartition(':')[0].lower()}", "!", bool(settings.trust)
+        )
 
     async def run(self) -> None:
         """Until it is cancelled, or the server refuses it."""
@@ -54,6 +57,7 @@ class _Session:
         self._herald = Herald(talk, self)
         self._casemapping = "rfc1459"
         self._present: dict[str, dict[str, str]] = {}  # by channel, each nick by its folded form
+        self._last_seen: dict[str, Person] = {}  # with their account, which a dice bot's line does not give
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
@@ -130,11 +134,13 @@ class _Session:
             self._present.get(channel, {}).pop(self._fold(nick), None)
         for key in gone:
             if not any(key in each for each in self._present.values()):
+                self._last_seen.pop(key, None)
                 await asyncio.to_thread(self._talk.holds.drop, NICK + key)
 
     async def _rename(self, old: str, new: str) -> None:
         if self._fold(old) == self._fold(self._link.nick):
             self._link.nick = new
+        self._last_seen.pop(self._fold(old), None)
         for nicks in self._present.values():
             if nicks.pop(self._fold(old), None):
                 nicks[self._fold(new)] = new
@@ -143,9 +149,17 @@ class _Session:
     async def _hear(self, line: Line, nick: str, target: str, said: str) -> None:
         account, seen = (line.tags or {}).get("account"), self._find(nick)
         identities = (*([f"account:{self._fold(account)}"] if account else []), *(seen.identities if seen else ()))
+        channel = target if target in self._present else ""
+        if self._settings.trust and self._fold(self._settings.trust) in (
+            self._fold(nick),
+            *identities[: bool(account)],
+        ):
+            await self._hear_dice_bot(channel, said)
+            return
         if line.command == "NOTICE" or len(self._tasks) > _MOST_UNSENT:
             return
-        channel = target if target in self._present else ""
+        if seen:
+            self._last_seen[self._fold(nick)] = Person(nick, identities)
         heard = partial(Heard, Person(nick, identities), channel=channel, find=self._find)
         if not identities:
             self._start(self._link.say("NOTICE", nick, ["Join my channel first, so that I know who you are."]))
@@ -155,6 +169,13 @@ class _Session:
             reply = await asyncio.to_thread(self._talk.hear, heard(said.removeprefix("!")))
             self._start(self._answer(reply, nick, channel))
         self._herald.news.set()
+
+    async def _hear_dice_bot(self, channel: str, said: str) -> None:
+        if channel and (roll := pasted_roll(said)) and (seen := self._find(roll.who)):
+            roller = self._last_seen.get(self._fold(seen.nick), seen)
+            reply = await asyncio.to_thread(self._talk.hear_roll, Heard(roller, said, channel))
+            self._start(self._answer(reply, roller.nick, channel))
+            self._herald.news.set()
 
     async def _answer(self, reply: Reply, nick: str, channel: str) -> None:
         if reply.later:

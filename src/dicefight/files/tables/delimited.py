@@ -9,23 +9,24 @@ from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.files.spreadsheets import as_typed
 from dicefight.files.tables.forum import unmarked
-from dicefight.files.tables.found import Found, KeyOf
+from dicefight.files.tables.found import Found
 from dicefight.files.tables.grids import Grid, in_grid
+from dicefight.files.tables.headings import Headings
 
 _SEPARATORS = ",;\t"
 
 
-def delimited(text: str, key_of: KeyOf) -> Found:
+def delimited(text: str, headings: Headings) -> Found:
     """Whichever separator gives the most headings is the one."""
     stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
     if stated and stated[1] != '"':
         text, separator = text[stated.end() :], stated[1]
     else:
-        separator = max(_SEPARATORS, key=lambda each: in_grid(_cells(text[:50_000], each, 300), key_of).known)
-    found = in_grid(_cells(_requoted(text, separator), separator), key_of)
+        separator = max(_SEPARATORS, key=lambda each: in_grid(_cells(text[:50_000], each, 300), headings).known)
+    found = in_grid(_cells(_requoted(text, separator), separator), headings)
     if found.known > 1 and found.records and _never_closed(text, separator):
         found.records[-1].problem = "a quotation mark opens a cell and never closes it."
-    return max(found, in_grid(_marked_up(text), key_of), key=lambda each: each.known)
+    return max(found, in_grid(_marked_up(text), headings), key=lambda each: each.known)
 
 
 def _requoted(text: str, separator: str) -> str:

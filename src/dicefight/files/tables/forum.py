@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.files.tables.found import Found, KeyOf, Record
-from dicefight.files.tables.headings import LONGEST
+from dicefight.files.tables.found import Found, Record
+from dicefight.files.tables.headings import LONGEST, KeyOf
 
 _TAGS = "b|i|u|s|colou?r|size|font|center|left|right|align|indent|url|quote|code|spoiler|list|li|hr|h[1-6]|table|t[rdh]"
 _MARKUP = re.compile(

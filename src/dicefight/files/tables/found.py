@@ -1,9 +1,6 @@
 """A table as its format gives it, before the headings mean anything."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-
-KeyOf = Callable[[str], str]  # from a heading to the key that it means, or to nothing
 
 
 @dataclass(slots=True)

@@ -1,12 +1,14 @@
 """What a column's heading means, in the usual wordings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from dicefight.core.sheets import Form
 from dicefight.core.words import fold, nearest, unaccented
+
+KeyOf = Callable[[str], str]  # from a heading to the key that it means, or to nothing
 
 LONGEST = 120
 _AFTERWORDS = {"score", "save", "bonus", "total", "skill"}
@@ -26,7 +28,7 @@ class Headings:
     lists: Sequence[str] = ()  # what the list of rows is called in a document
     weaker: Mapping[str, str] = field(default_factory=dict)  # wordings that count if no other column has that key
     unheaded: Sequence[str] = ()  # the keys of a row that a document gives as a bare list
-    open: bool = False  # any other heading is a key of its own
+    open: bool = False  # any other heading is a key of its own, and cells may read like headings
 
     @classmethod
     def of(cls, form: type[Form], names: str, lists: Sequence[str]) -> "Headings":
@@ -50,8 +52,10 @@ class Headings:
                     return "".join(kept)
         return ""
 
-    def key(self, heading: str) -> str:
-        return self._keys.get(self._spelling(heading), "")
+    @cached_property
+    def key(self) -> KeyOf:
+        known = lru_cache(maxsize=2_000)(lambda heading: self._keys.get(self._spelling(heading), ""))
+        return lambda heading: known(heading) if len(heading) <= LONGEST else ""
 
     def is_weak(self, heading: str) -> bool:
         weak = self.weaker.get(self.key(heading), "").split(",")

@@ -93,11 +93,11 @@ def read_table(upload: Upload, headings: Headings) -> Reading:
 
 
 def _found(upload: Upload, headings: Headings) -> Found:
-    data, suffix, key_of = upload.data, PurePath(upload.name).suffix.lower(), cache(headings.key)
+    data, suffix = upload.data, PurePath(upload.name).suffix.lower()
     if len(data) > limits.TABLE_BYTES:
         raise SetupError(f"The file is larger than {limits.TABLE_BYTES // 1_000_000} MB.")
     if data.startswith(b"PK\x03\x04"):
-        return workbook(data, key_of)
+        return workbook(data, headings)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise SetupError("This is an old .xls file, or has a password. Save it as .xlsx or CSV, with none.")
     if not (text := decode(data)).strip():
@@ -109,9 +109,9 @@ def _found(upload: Upload, headings: Headings) -> Found:
         with suppress(SetupError):
             ways.append(structured(parse_document(text), headings))
     if not ways or not ways[0].known:
-        ways = [delimited(text, key_of)]
+        ways = [delimited(text, headings)]
         if ways[0].known < 3 or suffix not in (".csv", ".tsv"):
-            ways.append(forum_posts(text, key_of))
+            ways.append(forum_posts(text, headings.key))
     return max(ways, key=lambda each: each.known)
 
 

@@ -41,8 +41,8 @@ def structured(document: object, headings: Headings) -> Found:
     rows = _rows(document, headings)
     if rows and all(isinstance(each, list) for each in rows):
         grid = [["" if cell is None else str(cell) for cell in row] for row in rows]
-        headed = in_grid(grid, headings.key)
-        return headed if headed.known and not headings.unheaded else in_grid([headings.unheaded, *grid], headings.key)
+        headed = in_grid(grid, headings)
+        return headed if headed.known and not headings.unheaded else in_grid([headings.unheaded, *grid], headings)
     records = [
         Record(number, f"item {number}", list(_cells(each, headings)))
         if isinstance(each, Mapping)

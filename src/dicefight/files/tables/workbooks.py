@@ -10,8 +10,9 @@ from xml.parsers import expat
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.words import quoted
-from dicefight.files.tables.found import Found, KeyOf
+from dicefight.files.tables.found import Found
 from dicefight.files.tables.grids import in_grid
+from dicefight.files.tables.headings import Headings
 
 _DAMAGED = "The workbook is damaged, or is not xlsx or ods. Save it again, or as CSV."
 
@@ -82,7 +83,7 @@ def _text(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def workbook(data: bytes, key_of: KeyOf) -> Found:
+def workbook(data: bytes, headings: Headings) -> Found:
     """Every worksheet that has the headings, since some keep one for each bracket."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -92,7 +93,7 @@ def workbook(data: bytes, key_of: KeyOf) -> Found:
         grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names[:50]}
     except (zipfile.BadZipFile, zlib.error, expat.ExpatError, CalamineError, ValueError, RuntimeError, EOFError):
         raise SetupError(_DAMAGED) from None
-    sheets = {name: in_grid([list(map(_text, row)) for row in grid], key_of) for name, grid in grids.items() if grid}
+    sheets = {name: in_grid([list(map(_text, row)) for row in grid], headings) for name, grid in grids.items() if grid}
     whole = Found(known=max((each.known for each in sheets.values()), default=0))
     for name, found in sheets.items():
         if found.known * 3 <= whole.known * 2:

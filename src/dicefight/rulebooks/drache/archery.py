@@ -38,6 +38,7 @@ def turn(table: Table, contest: Contest) -> None:
 
 def loose(table: Table, contest: Contest, archer: Archer, die: int) -> None:
     """D18. Arrows in a shoot-off add no points (D22)."""
+    table.counting(archer.name, (), fixed=True)
     archer.nocked -= 1
     archer.arrows.append(die)
     scored = None if contest.shoot_off else score_arrow(die, contest.range)

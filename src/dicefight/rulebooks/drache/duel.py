@@ -91,7 +91,8 @@ def show(table: Table, fighter: Duellist, declared: Swing, purpose: str, faces: 
     """D10: the style adds to one kind of roll what it takes from the other."""
     bonus = (ATTACK_BONUS if purpose == "attack" else DEFENCE_BONUS)[declared.style]
     rule = "D9" if declared.augmented else "D10" if bonus else "D2"
-    declared.roll = Roll.of(fighter.name, purpose, faces, [(declared.style, bonus)] if bonus else (), rule)
+    modifiers = table.counting(fighter.name, [(declared.style, bonus)] if bonus else (), fixed=True)
+    declared.roll = Roll.of(fighter.name, purpose, faces, modifiers, rule)
     table.tell(declared.roll)
     return declared.roll
 

@@ -53,7 +53,7 @@ def lower_lances(table: Table, duel: Duel) -> None:
                 duel.named(seat).charging = True
             case Throw(seat=seat, face=face):
                 duel.named(seat).lance = face
-                table.tell(Roll.of(seat, "lance", (face,), rule="D13"))
+                table.tell(Roll.of(seat, "lance", (face,), table.counting(seat, (), fixed=True), "D13"))
 
 
 def parley(table: Table, duel: Duel, rider: Duellist, fallen: Duellist) -> None:

@@ -38,6 +38,7 @@ def persuade(table: Table, combat: Combat, fighter: Character, move: Move) -> No
         faces = table.throw_together([Wanted(fighter, "Persuade"), Wanted(target, "Will")])
         plea, will = total_check(fighter, "persuade").show(table, faces[fighter], "N30"), total_check(target, "will")
         if target.has("charmed"):
+            will.modifiers = list(table.counting(target.name, will.modifiers))
             whole = Roll.of(target.name, "Will", faces[target], will.modifiers).total
             will.modifiers.append(("charmed, halved", whole // 2 - whole))
         if plea.total > will.show(table, faces[target], "N30").total:

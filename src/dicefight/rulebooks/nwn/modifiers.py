@@ -33,7 +33,9 @@ class Check:
         return self.show(table, table.throw(self.fighter, self.purpose), rule, dc)
 
     def show(self, table: Table, faces: tuple[int, ...], rule: str, dc: int | None = None) -> Roll:
-        roll = Roll.of(self.fighter.name, self.purpose, faces, self.modifiers, rule, dc)
+        roll = Roll.of(
+            self.fighter.name, self.purpose, faces, table.counting(self.fighter.name, self.modifiers), rule, dc
+        )
         table.tell(roll)
         for effect in tuple(self.fighter.effects):
             if effect.uses and not effect.wards and effect.bonus(self.keys):

@@ -82,7 +82,13 @@ def contest(table: Table, challenger: Check, opposing: Check, standing: Roll) ->
         table.tell(Tied((standing.who, own.who)))
         faces = table.throw_together([Wanted(each.fighter, each.purpose) for each in (opposing, challenger)])
         standing, own = (
-            Roll.of(each.fighter.name, each.purpose, faces[each.fighter], each.modifiers, "S9")
+            Roll.of(
+                each.fighter.name,
+                each.purpose,
+                faces[each.fighter],
+                table.counting(each.fighter.name, each.modifiers),
+                "S9",
+            )
             for each in (opposing, challenger)
         )
         table.tell(standing)

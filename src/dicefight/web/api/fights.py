@@ -14,7 +14,7 @@ from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement, Ticket
 from dicefight.store.listings import Listing
 from dicefight.web.api.schemas import Body, EntryOut, FightOut
-from dicefight.web.api.seated import MaybeSeated, Seated, Watching, bearer
+from dicefight.web.api.seated import ByToken, MaybeSeated, Seated, Watching, bearer
 from dicefight.web.following import PAGE, After, follow
 from dicefight.web.site import Visit, Visiting, signed_in
 
@@ -79,6 +79,12 @@ def list_fights(visit: Visiting, which: FightList = "live", before: float | None
     if which in lobby.PUBLIC_LISTS:
         return lobby.public(visit.community, which, before)
     return lobby.own(visit.community, signed_in(visit), which, before)
+
+
+@router.get("/of-seat")
+def read_fight_of_seat(visit: Visiting, ticket: ByToken) -> FightOut:
+    """For one who has only a seat's link."""
+    return _state(visit, ticket)
 
 
 @router.get("/{fight_id}")

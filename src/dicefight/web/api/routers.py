@@ -6,7 +6,9 @@ from dicefight.web.api import (
     characters,
     entries,
     fights,
+    game_logs,
     house_rules,
+    imports,
     odds,
     records,
     rulebooks,
@@ -15,5 +17,18 @@ from dicefight.web.api import (
 
 ROUTERS = [
     each.router
-    for each in (accounts, admin, characters, entries, fights, house_rules, odds, records, rulebooks, tournaments)
+    for each in (
+        accounts,
+        admin,
+        characters,
+        entries,
+        fights,
+        game_logs,
+        house_rules,
+        imports,
+        odds,
+        records,
+        rulebooks,
+        tournaments,
+    )
 ]

@@ -35,5 +35,10 @@ def _bout(visit: Visiting, fight_id: str, _: MaybeSeated) -> Bout:
     return visit.fights.read(fight_id)
 
 
+def _by_token(visit: Visiting, token: _Bearer) -> Ticket:
+    return visit.fights.ticket(token.credentials if token else "")
+
+
+ByToken = Annotated[Ticket, Depends(_by_token)]
 Seated = Annotated[Ticket, Depends(_ticket)]
 Watching = Annotated[Bout, Depends(_bout)]

@@ -20,8 +20,10 @@ router = APIRouter()
 _LIVE_SHOWN = 8
 
 
-def _form(visit: Visit, draft: Draft, ways: dict[str, str], saved: str = "") -> Response:
+def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None, saved: str = "") -> Response:
     community, account, book = visit.community, visit.account, draft.rulebook
+    if ways is None:
+        ways = {"referee_server_dice": "on", "visibility": "public" if account else "unlisted"}
     return visit.page(
         "start.html",
         rulebooks=all_rulebooks(),
@@ -59,7 +61,7 @@ def home(visit: Visiting, rules: str = KEYS[0], challenge: str = "") -> Response
         own = characters.of_account(visit.community, visit.account.id)
         able = (each.id for each in own if each.id != challenge and characters.fights_by(each, draft.rulebook))
         draft.rows[0].character, draft.rows[1].character = next(able, ""), challenge
-    return _form(visit, draft, {"referee_server_dice": "on", "visibility": "public" if visit.account else "unlisted"})
+    return start_form(visit, draft)
 
 
 @router.post("/")
@@ -76,7 +78,7 @@ def set_up(visit: Visiting, posted: Posting) -> Response:
                 book, draft.sheets, draft.options, saved, _arrangement(draft, posted), posted["way.referee"].strip()
             )
             return see(_first_page(visit, line_ups.challenge(visit.fights, line_up, visit.account, visit.address)))
-    return _form(visit, draft, ways, saved)
+    return start_form(visit, draft, ways, saved)
 
 
 def _arrangement(draft: Draft, posted: Posted) -> Arrangement:

@@ -11,7 +11,7 @@ from dicefight.core.fight import Fight
 from dicefight.core.log import Entry
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.story import Line
-from dicefight.service import challenges, clocks, seats, standing_orders
+from dicefight.service import challenges, clocks, game_logs, seats, standing_orders
 from dicefight.service.bout import Bout
 from dicefight.service.fights import Fights
 from dicefight.service.record import Player, Ticket
@@ -127,6 +127,10 @@ class View:
             }
             for sheet in self.bout.setup.sheets_of(self.bout.fight)
         }
+
+    @property
+    def takes_a_log(self) -> bool:
+        return bool(self.ticket and game_logs.may_use(self.bout, self.ticket))
 
     @property
     def may_begin(self) -> bool:

@@ -1,0 +1,99 @@
+"""Refereeing from a game's chat log: each exchange is proposed, and made once it is confirmed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from dicefight.core import menu
+from dicefight.core.errors import IllegalMoveError, MoveError
+from dicefight.core.names import find_speaker
+from dicefight.core.pasted import cleaned
+from dicefight.core.replay import ASIDE
+from dicefight.core.story import Line
+from dicefight.core.words import listed, quoted
+from dicefight.files.chat_logs import not_yet_played, read_log
+from dicefight.files.exchanges import propose
+from dicefight.service import moves
+from dicefight.service.bout import Bout
+from dicefight.service.errors import ConflictError, ForbiddenError
+from dicefight.service.events import FromTheLog
+from dicefight.service.fights import Fights
+from dicefight.service.record import Ticket
+from dicefight.service.seats import check_holds, sit
+
+_ENTRIES_REMEMBERED = 500
+_MOST_MOVES = 200
+
+
+@dataclass(frozen=True)
+class Proposed:
+    moves: list[str]
+    result: str
+    whole: bool  # False while it waits for a roll that the log does not have yet
+    notes: list[str]
+    awaiting: str
+    position: int  # to confirm it with
+    rest: str  # the log that is left, if this is confirmed
+    rest_if_skipped: str
+
+
+def may_use(bout: Bout, ticket: Ticket) -> bool:
+    record = bout.record
+    return record.arrangement.table_dice and bout.player(ticket).referees and not record.arrangement.referee_fights
+
+
+def _require_referee(bout: Bout, ticket: Ticket) -> None:
+    if not may_use(bout, ticket):
+        raise ForbiddenError("A chat log is for the referee of a fight with table dice, who is not also fighting.")
+
+
+def _one_line(story: Iterable[Line]) -> str:
+    told = (each.plain for each in story if each.tone in ("roll", "result", "end", "plain"))
+    return " ".join(each if each.endswith((".", "!")) else f"{each}." for each in told)
+
+
+def next_exchange(fights: Fights, ticket: Ticket, log: str) -> Proposed:
+    bout = fights.read(ticket.fight_id)
+    _require_referee(bout, ticket)
+    match, recent = bout.playing, fights.log(bout, max(0, bout.record.last_entry - _ENTRIES_REMEMBERED))
+    lines, others = read_log(log, match.seats)
+    lines = not_yet_played(lines, {(each.seat, each.text) for each in recent})
+    made = propose(match, lines)
+    strangers = [f"Left out: the rolls of {listed(map(quoted, others[:9]))}, who are not fighting."] * bool(others)
+    first_roll = next((each for each in lines if each.roll), None)
+    return Proposed(
+        moves=made.moves,
+        result=_one_line(map(bout.setup.rulebook.narrator.narrate, made.events)),
+        whole=made.whole,
+        notes=[*made.notes, *strangers],
+        awaiting=bout.awaiting or "The fight is over.",
+        position=match.position.entry,
+        rest="\n".join(each.written for each in made.rest),
+        rest_if_skipped="\n".join(each.written for each in made.rest if each is not first_roll),
+    )
+
+
+def confirm(fights: Fights, ticket: Ticket, lines: Sequence[str], position: int) -> str:
+    """Makes all of the moves or none, and gives their result as one line."""
+    if not 0 < len(lines) <= _MOST_MOVES:
+        raise IllegalMoveError(f"An exchange has from 1 to {_MOST_MOVES} moves.")
+    with fights.changing(ticket.fight_id) as change:
+        bout, story = change.bout, list[Line]()
+        player = sit(bout, ticket)
+        _require_referee(bout, ticket)
+        if position != bout.playing.position.entry:
+            raise ConflictError("The fight has moved on since that was proposed. Read the log again.")
+        moves.carry_in(change)
+        in_play = (*bout.setup.rulebook.topics, menu.ROLL, menu.EMOTE, ASIDE)
+        spoken_for = set(player.seats)
+        for number, line in enumerate(lines, 1):
+            try:
+                seat, text = find_speaker(cleaned(line), bout.playing.seats)
+                if menu.read_move(bout.playing, seat, text).topic not in in_play:
+                    check_holds(player, seat)
+                for_another = [FromTheLog(seat)] * (seat not in spoken_for)
+                spoken_for.add(seat)
+                story += bout.story(moves.make(change, seat, text, before=for_another))
+            except MoveError as error:
+                raise type(error)(f"Move {number}: {error}") from None
+    moves.follow_orders(fights, bout)
+    return _one_line(story)

@@ -1,0 +1,88 @@
+"""People's own files. The request's body is the file, as it is."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Request
+from pydantic import BaseModel, Field
+
+from dicefight.core.errors import SetupError
+from dicefight.files.rosters import check_roster
+from dicefight.files.rule_tables import TABLES
+from dicefight.files.sheet_lists import read_sheets
+from dicefight.files.tables.reading import Upload
+from dicefight.rulebooks import rulebook
+from dicefight.service import imports
+from dicefight.service.imports import Imported
+from dicefight.web.api.seated import bearer
+from dicefight.web.site import Visit, Visiting, signed_in
+
+router = APIRouter(prefix="/imports", tags=["imports"], dependencies=[Depends(bearer)])
+_ANY_FILE = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+async def _upload(request: Request, filename: str = "") -> Upload:
+    return Upload(await request.body(), filename)
+
+
+File = Annotated[Upload, Depends(_upload)]
+Keep = Annotated[imports.Keep, Query(description="Nothing, for a preview; all or nothing; or the good rows.")]
+
+
+class RowOut(BaseModel):
+    place: str
+    values: dict[str, Any]
+    problems: list[str]
+    warnings: list[str]
+    change: str = Field(description="new, changed, or there already")
+
+
+class ImportOut(BaseModel):
+    stored: bool
+    rows: list[RowOut]
+    notes: list[str] = Field(description="What was ignored, or taken for something else.")
+    links: dict[str, str] = Field(description="New entrants' private links, shown only this once.")
+
+
+def _out(visit: Visit, done: Imported, keep: imports.Keep) -> ImportOut:
+    if keep != "nothing" and not done.stored:
+        raise SetupError(*done.reading.problems or ["Say where it is to be stored, with `into`."])
+    return ImportOut(
+        stored=done.stored,
+        rows=[RowOut.model_validate(row, from_attributes=True) for row in done.reading.rows],
+        notes=done.reading.notes,
+        links={who: visit.link(f"/e/{token}") for who, token in done.links.items()},
+    )
+
+
+@router.post("/roster", openapi_extra=_ANY_FILE)
+def import_roster(
+    visit: Visiting, file: File, into: str = "", keep: Keep = "nothing", player: str = "", bracket: str = ""
+) -> ImportOut:
+    """`into` is the id of a tournament of yours. `player` and `bracket` are for entries that name none."""
+    fills = {"": {"player": player, "bracket": bracket}}
+    if not into:
+        return _out(visit, Imported(check_roster(file, fills)), keep)
+    return _out(visit, imports.roster(visit.community, signed_in(visit), into, file, keep, fills), keep)
+
+
+@router.post("/sheets/{rules}", openapi_extra=_ANY_FILE)
+def import_sheets(visit: Visiting, file: File, rules: str, keep: Keep = "nothing") -> ImportOut:
+    """Those that are kept become your characters."""
+    if keep == "nothing" and not visit.account:
+        return _out(visit, Imported(read_sheets(file, rulebook(rules))), keep)
+    return _out(visit, imports.sheets(visit.community, signed_in(visit), rulebook(rules), file, keep), keep)
+
+
+@router.post("/tables/{kind}", openapi_extra=_ANY_FILE)
+def import_table(
+    visit: Visiting, file: File, kind: Literal["jutsu", "spells", "counters"], into: str = "", keep: Keep = "nothing"
+) -> ImportOut:
+    """`into` names a set of house rules, which is made if need be. That takes an organiser."""
+    if not into:
+        return _out(visit, Imported(TABLES[kind].read(file)), keep)
+    return _out(visit, imports.table(visit.community, signed_in(visit), TABLES[kind], into, file, keep), keep)

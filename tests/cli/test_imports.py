@@ -1,0 +1,57 @@
+import json
+import subprocess
+
+from typer.testing import CliRunner
+
+from dicefight.cli.main import app
+from dicefight.service.tournaments import organising
+from dicefight.service.tournaments.plans import BracketPlan, Plan
+from tests.game_log import DUEL, PARTY
+from tests.serving import COMMAND, Seats
+
+THREAD = "[b]Name:[/b] Ana\nRace: elf\nWeapon: axe\nAvailability: any\n\nName: Bo\nWeapon: bow\nAvailability: any\n"
+
+
+def test_a_roster_is_checked_and_then_entered(tmp_path, community):
+    (file := tmp_path / "thread.txt").write_text(THREAD)
+    words = ["roster", str(file), "--json", "--player", "Kim", "--bracket", "armed"]
+    checked = json.loads(CliRunner().invoke(app, words).stdout)
+    assert [each["character"] for each in checked["accepted"]] == ["Ana"]
+    assert [(each["row"], "no race" in each["reason"]) for each in checked["refused"]] == [(6, True)]
+
+    organising.create(community, organising.OPERATOR, Plan(name="Cup"), [BracketPlan(rules="armed")])
+    assert "Nothing was taken" in CliRunner().invoke(app, [*words, "--into", "Cup"]).stderr
+    assert len(json.loads(CliRunner().invoke(app, [*words, "--into", "Cup", "--keep-good"]).stdout)["links"]) == 1
+
+
+def test_sheets_with_a_problem_print_nothing_but_the_problem(tmp_path):
+    (file := tmp_path / "party.csv").write_text("Name,STR\nAna,16\nBo,+3\n")
+    words = ["sheets", str(file), "--rules", "nwn", "--json"]
+    refused = CliRunner().invoke(app, words)
+    assert (refused.exit_code, refused.stdout, "Row 3" in refused.stderr) == (1, "", True)
+    assert [each["str"] for each in json.loads(CliRunner().invoke(app, [*words, "--keep-good"]).stdout)] == [16]
+
+
+def test_following_a_log_as_the_game_writes_it(tmp_path, client):
+    fight = Seats(client, "nwn", PARTY, arrangement={"table_dice": True}).accepted()
+    (file := tmp_path / "nwclientLog1.txt").write_text("Ana: Roll 1d20: 1 = Total: 1\n" * 50)
+    command = [COMMAND, "follow", file, f"{client.base_url}/s/{fight.tokens['Referee']}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+        def until(wanted):
+            return next(line for line in process.stdout if wanted in line)
+
+        try:
+            until("Following")
+            process.stdin.write("y\ny\n")
+            process.stdin.close()
+            lines = DUEL.encode("cp1252").splitlines(keepends=True)
+            file.write_bytes(b"".join(lines[:6]) + lines[6][:30])  # the game has begun its log afresh
+            assert "Order of turns: Ana, then Bo" in until("Result:")
+            with file.open("ab") as log:
+                log.write(lines[6][30:] + b"".join(lines[7:]))
+            assert "Bo rolls dodge: [9] +2 DEX = 11" in until("Result:")
+            until("drinks a potion")
+        finally:
+            process.kill()
+    assert fight.state()["waiting_on"] == ["Bo"]
