@@ -1,9 +1,9 @@
 import platform
 import sys
 
-from benchmarks import simulation, solving
+from benchmarks import parsing, simulation, solving
 
-BENCHMARKS = {"solving": solving.run, "simulation": simulation.run}
+BENCHMARKS = {"solving": solving.run, "simulation": simulation.run, "parsing": parsing.run}
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()} on {platform.machine()}")

@@ -108,6 +108,12 @@ def test_a_file_that_cannot_be_read_says_why(data, cause):
         read(data)
 
 
+def test_a_fence_a_row_of_totals_and_odd_digits():
+    reading = read("```csv\nName,Str\n\x1b[1mAna\x1b[0m,1.6E+01\nBo,\uff11\uff12\nTotal,28\n```")
+    assert [(row.values["name"], row.values["str"]) for row in reading.rows] == [("Ana", 16), ("Bo", 12)]
+    assert reading.notes == ["Ignored: the “Total” at the end."]
+
+
 def test_dice_that_became_a_date_are_named():
     [problem] = (
         TABLES["jutsu"]

@@ -1,6 +1,7 @@
 """The base of every sheet and set of options, and field types that read values as people write them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar
@@ -27,7 +28,10 @@ def _whole(value: object) -> object:
 
 
 def plain_number(text: str) -> str:
-    return re.sub(r"(?<=[-+]) (?=\d)", "", tidy(text).replace("−", "-").replace("–", "-"))
+    text = unicodedata.normalize("NFKC", tidy(text)).replace("−", "-").replace("–", "-")
+    if re.fullmatch(r"-?[0-9](\.[0-9]{1,15})?[eE]\+?0?[0-9]", text) and float(text).is_integer():
+        return str(int(float(text)))
+    return re.sub(r"(?<=[-+]) (?=\d)", "", text)
 
 
 def _truth(value: object) -> object:

@@ -17,8 +17,7 @@ def parse_document(text: str, suffix: str = "") -> Any:
     """Reads `text` in the format that the suffix names, or else the one that it looks like."""
     if not text.strip():
         raise SetupError("The file is empty.")
-    if fenced := re.fullmatch(r"```[a-z]*\n(.*)```", text.strip(), re.DOTALL):
-        text = "\n" + fenced[1]
+    text = unfenced(text)
     kind = SUFFIXES.get(suffix.lower()) or looks_like(text)
     parse = _PARSERS[kind]
     try:
@@ -29,6 +28,12 @@ def parse_document(text: str, suffix: str = "") -> Any:
         raise SetupError(f"The file is not valid {kind}: {' '.join(str(error).split())[:300]}.") from None
     _check_size(document)
     return document
+
+
+def unfenced(text: str) -> str:
+    """Without the code fence that chat puts around it. Lines keep their numbers."""
+    fenced = re.fullmatch(r"```[a-z]*\n(.*)```", text.strip(), re.DOTALL)
+    return "\n" + fenced[1] if fenced else text
 
 
 def looks_like(text: str) -> str:

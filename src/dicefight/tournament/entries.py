@@ -23,7 +23,7 @@ class Claim:
 
 def same(name: str) -> str:
     """The form in which a person's or a character's name is compared."""
-    return unaccented(fold(name))
+    return unaccented(fold(name)).rstrip(".")
 
 
 def lacking(given: Mapping[str, object]) -> str:

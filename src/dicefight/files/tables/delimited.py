@@ -18,7 +18,7 @@ _SEPARATORS = ",;\t"
 
 def delimited(text: str, headings: Headings) -> Found:
     """Whichever separator gives the most headings is the one."""
-    stated = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
+    stated = re.match(r'\n?"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)
     if stated and stated[1] != '"':
         text, separator = text[stated.end() :], stated[1]
     else:

@@ -1,14 +1,17 @@
 """Finding the table in a grid of cells, under a title and among blank rows."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
+from dicefight.core.words import quoted
 from dicefight.files.tables.found import Found, Record
 from dicefight.files.tables.headings import Headings
 
 Grid = Sequence[Sequence[str]]
+_SUMMING_UP = re.compile(r"(?i)(grand )?(totals?|sum|averages?):?")
 _SEARCHED = 40  # rows in which the headings may be
 
 
@@ -44,6 +47,9 @@ def in_grid(grid: Grid, headings: Headings) -> Found:
     head = rows[at][1][: limits.COLUMNS]
     labels = [each.strip() or (f"row {n + 1}" if turned else letters(n)) for n, each in enumerate(head)]
     found = Found(known=known)
+    if len(rows) > at + 2 and _SUMMING_UP.fullmatch(word := next(filter(None, map(str.strip, rows[-1][1])))):
+        found.left_out.append(f"the {quoted(word)} at the end")
+        rows = rows[:-1]
     for number, row in rows[at + 1 :]:
         if list(row[: len(head)]) != list(head):  # two lists pasted together repeat their headings
             record = Record(number, f"column {letters(number - 1)}" if turned else f"row {number}")

@@ -12,7 +12,7 @@ from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.sheets import F, filled
 from dicefight.core.words import listed, quoted, tidy
-from dicefight.files.documents import SUFFIXES, looks_like, parse_document
+from dicefight.files.documents import SUFFIXES, looks_like, parse_document, unfenced
 from dicefight.files.tables.delimited import delimited
 from dicefight.files.tables.forum import forum_posts
 from dicefight.files.tables.found import Found, Record
@@ -100,7 +100,7 @@ def _found(upload: Upload, headings: Headings) -> Found:
         return workbook(data, headings)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise SetupError("This is an old .xls file, or has a password. Save it as .xlsx or CSV, with none.")
-    if not (text := decode(data)).strip():
+    if not (text := unfenced(decode(data))).strip():
         raise SetupError("The file is empty.")
     if suffix in SUFFIXES or re.match(r'\s*(\{\s*"|\[\s*\{)', text):
         return structured(parse_document(text, suffix), headings)
@@ -118,7 +118,7 @@ def _found(upload: Upload, headings: Headings) -> Found:
 def _cleaned(value: object) -> object:
     if not isinstance(value, str):
         return value
-    text = "\n".join(filter(None, map(tidy, value.splitlines())))
+    text = "\n".join(filter(None, map(tidy, re.sub(r"\x1b\[[0-9;]{0,20}m", "", value).splitlines())))
     return None if text in _NOTHING else text
 
 

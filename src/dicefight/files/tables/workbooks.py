@@ -102,4 +102,5 @@ def workbook(data: bytes, headings: Headings) -> Found:
         for record in found.records:
             record.place += f" of {quoted(name)}" * (len(sheets) > 1)
         whole.records += found.records
+        whole.left_out += found.left_out
     return whole
