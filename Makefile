@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STAMP := .venv/installed
 
-.PHONY: run test lint lock bench
+.PHONY: run test lint lock bench faults
 
 run: $(STAMP)
 	$(BIN)/dicefight serve $(ARGS)
@@ -15,6 +15,10 @@ lint: $(STAMP)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# Kills a busy server 100 times, on each database.
+faults: $(STAMP)
+	$(BIN)/python -m tests.faults.kills 100
 
 # Needs Node.js for one of the peers. ARGS picks benchmarks by name.
 bench:

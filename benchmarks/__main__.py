@@ -1,12 +1,19 @@
 import platform
 import sys
+from importlib import import_module
 
-from benchmarks import parsing, simulation, solving
-
-BENCHMARKS = {"solving": solving.run, "simulation": simulation.run, "parsing": parsing.run}
+BENCHMARKS = {
+    "solving": "solving.run",
+    "simulation": "simulation.run",
+    "parsing": "parsing.run",
+    "moving": "load.moving",
+    "watching": "load.watching",
+    "growing": "load.growing",
+}
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()} on {platform.machine()}")
     for name in sys.argv[1:] or BENCHMARKS:
         print(f"\n{name}")
-        BENCHMARKS[name]()
+        module, function = BENCHMARKS[name].split(".")
+        getattr(import_module(f"benchmarks.{module}"), function)()

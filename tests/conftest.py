@@ -107,3 +107,11 @@ def client(fights):
     """An HTTP client of a real server."""
     with serving(fights) as client:
         yield client
+
+
+@pytest.fixture(autouse=True)
+def no_fault_is_contained(request, caplog):
+    """The product hides a rulebook's fault from its players. It must not hide one from the tests."""
+    yield
+    found = [each.exc_text for each in caplog.get_records("call") if each.name == "dicefight.core.faults"]
+    assert not found or request.node.get_closest_marker("rule_faults"), found

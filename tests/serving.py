@@ -31,8 +31,8 @@ def eventually(look, seconds=20):
 
 
 @contextmanager
-def serving(fights, port=0, **site):
-    server = Server(Site(fights, **site))
+def serving(fights, port=0, proxies=(), **site):
+    server = Server(Site(fights, **site), proxies)
     with listen("127.0.0.1", port) as listener, http_client(address(listener)) as client:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -45,9 +45,9 @@ def serving(fights, port=0, **site):
 
 
 @contextmanager
-def serve_command(*flags, port=0):
+def serve_command(*flags, port=0, **others):
     process = subprocess.Popen(
-        [COMMAND, "serve", "--port", str(port), *flags], stdout=subprocess.PIPE, text=True, env=os.environ
+        [COMMAND, "serve", "--port", str(port), *flags], stdout=subprocess.PIPE, text=True, env=os.environ, **others
     )
     with process:
         try:

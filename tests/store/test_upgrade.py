@@ -1,11 +1,18 @@
+import shutil
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import text
+from alembic.script import ScriptDirectory
+from sqlalchemy import select, text
 
+from dicefight import store
 from dicefight.store.database import StorageError
-from dicefight.store.schema import metadata
-from dicefight.store.upgrade import open_database
+from dicefight.store.schema import entries, metadata
+from dicefight.store.upgrade import migrations, open_database, upgrade
+from tests.service.bouts import Stored
 
 
 def test_the_migrations_build_the_schema(fights):
@@ -13,11 +20,14 @@ def test_the_migrations_build_the_schema(fights):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_a_database_from_a_newer_version_is_refused(fights, database_url):
+def test_a_database_from_a_newer_version_is_refused_untouched(fights, database_url, tmp_path):
     with fights.database.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = 'later'"))
+    fights.database.close()
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(StorageError, match="newer dicefight"):
         open_database(database_url)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize("url", ["", "fights.db", "mysql://localhost/fights", "sqlite://"])
@@ -31,3 +41,27 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     with pytest.raises(StorageError, match="not a database"):
         open_database(f"sqlite:///{tmp_path / 'notes'}")
     assert (tmp_path / "notes").read_text() == "my notes " * 500
+
+
+def test_an_older_database_is_backed_up_and_then_migrated(fights, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    Stored(fights).accepted()
+    scripts = shutil.copytree(Path(store.__file__).with_name("migrations"), tmp_path / "scripts")
+    head = ScriptDirectory.from_config(config := migrations()).get_current_head()
+    (scripts / "versions" / "later.py").write_text(
+        f"from alembic import op\nrevision, down_revision = 'later', {head!r}\n"
+        "def upgrade():\n    op.execute(\"UPDATE entries SET text = 'migrated'\")\n"
+    )
+    config.set_main_option("script_location", str(scripts))
+    for _ in range(2):
+        upgrade(fights.database, config)
+    [backup] = tmp_path.rglob("*.backup")
+    with (
+        closing(open_database(f"sqlite:///{backup}")) as old,
+        old.reading() as before,
+        fights.database.reading() as after,
+    ):
+        assert set(after.scalars(select(entries.c.text))) == {"migrated"}
+        assert set(before.scalars(select(entries.c.text))) == {""}
+        kept = select(entries.c.number, entries.c.events, entries.c.position.is_(None)).order_by("number")
+        assert before.execute(kept).all() == after.execute(kept).all()

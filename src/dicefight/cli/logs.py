@@ -4,6 +4,11 @@ import logging
 
 
 def start_logging() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = (
+        False  # unused, and paid for by each request
+    )
+    logging.basicConfig(
+        format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", level=logging.WARNING
+    )
     for name in ("uvicorn.access", "dicefight"):
         logging.getLogger(name).setLevel(logging.INFO)

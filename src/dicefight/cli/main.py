@@ -118,12 +118,17 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
     public_url: Annotated[str, typer.Option(help="The address to put in shared links.")] = "",
     workers: Annotated[int, typer.Option(min=1, max=64, help="Processes to serve with.")] = 1,
+    proxy: Annotated[
+        list[str] | None,
+        typer.Option(help="The address or network of a reverse proxy, whose word on clients is taken."),
+    ] = None,
+    open_browser: Annotated[bool, typer.Option("--open", help="Open it in your browser.")] = False,
 ) -> None:
     """Run the web site and its API. DICEFIGHT_DATABASE_URL picks the database."""
     from dicefight.cli.serve import serve_site
 
     with refusals():
-        serve_site(host, port, public_url, workers)
+        serve_site(host, port, public_url, workers, proxy or [], open_browser)
 
 
 @app.command()

@@ -1,5 +1,7 @@
 """`dicefight serve`."""
 
+import gc
+import ipaddress
 import multiprocessing
 import multiprocessing.connection
 import os
@@ -8,6 +10,9 @@ import socket
 import sys
 import threading
 import time
+import webbrowser
+from collections.abc import Callable
+from functools import partial
 from multiprocessing.process import BaseProcess
 from urllib.parse import urlsplit
 
@@ -21,8 +26,9 @@ from dicefight.web.server import Server, address, listen
 from dicefight.web.site import Site
 
 
-def serve_site(host: str, port: int, public_url: str, workers: int) -> None:
+def serve_site(host: str, port: int, public_url: str, workers: int, proxies: list[str], open_browser: bool) -> None:
     _check_public(public_url)
+    _check_proxies(proxies)
     with listen(host, port) as listener:
         with stored_fights() as fights:
             print(f"dicefight is at {address(listener)}", f"Fights are kept in {fights.database}", sep="\n")
@@ -34,10 +40,13 @@ def serve_site(host: str, port: int, public_url: str, workers: int) -> None:
                     f"To become this server's first admin, open {addresses.link(fights.community, f'/welcome/{token}')}"
                 )
             sys.stdout.flush()
+        if open_browser:  # its request waits in the listener's queue until the server is up
+            threading.Thread(target=webbrowser.open, args=(address(listener),), daemon=True).start()
+        work = partial(_work, listener, public_url, proxies, workers)
         if workers == 1:
-            _work(listener, public_url)
+            work()
         else:
-            _supervise(workers, listener, public_url)
+            _supervise(workers, work)
 
 
 def _check_public(url: str) -> None:
@@ -48,12 +57,23 @@ def _check_public(url: str) -> None:
         )
 
 
-def _work(listener: socket.socket, public_url: str) -> None:
+def _check_proxies(proxies: list[str]) -> None:
+    for each in proxies:
+        try:
+            ipaddress.ip_network(each)
+        except ValueError:
+            raise DicefightError(f"--proxy must look like 127.0.0.1 or 10.0.0.0/8, not {quoted(each)}.") from None
+
+
+def _work(listener: socket.socket, public_url: str, proxies: list[str], workers: int) -> None:
     start_logging()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     with stored_fights() as fights, Host(fights):
-        Server(Site(fights, public_url)).run([listener])
+        server = Server(Site(fights, public_url), proxies, workers)
+        gc.freeze()  # or each full collection walks all of the program, and every spectator waits for it
+        gc.set_threshold(20_000)
+        server.run([listener])
 
 
 def _end_with(parent: BaseProcess) -> None:
@@ -62,7 +82,7 @@ def _end_with(parent: BaseProcess) -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _supervise(count: int, listener: socket.socket, public_url: str) -> None:
+def _supervise(count: int, work: Callable[[], None]) -> None:
     """Keeps that many workers running, until it is interrupted."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     spawning = multiprocessing.get_context("spawn")
@@ -71,7 +91,7 @@ def _supervise(count: int, listener: socket.socket, public_url: str) -> None:
         while True:
             workers = [each for each in workers if each.is_alive()]
             while len(workers) < count:
-                worker = spawning.Process(target=_work, args=(listener, public_url))
+                worker = spawning.Process(target=work)
                 worker.start()
                 workers.append(worker)
             multiprocessing.connection.wait([each.sentinel for each in workers])

@@ -126,6 +126,11 @@ class Restarted(Event):
 
 
 @dataclass(slots=True)
+class Halted(Event):
+    """The rules changed, and now fail on the open turn."""
+
+
+@dataclass(slots=True)
 class Ruled(Event):
     """`words` is the ruling as it is typed, so that every rulebook's status keys need no events of their own."""
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from dicefight.core import events, menu
+from dicefight.core import events, faults, menu
 from dicefight.core.dice import Dice, Throw
-from dicefight.core.errors import ImpossibleFaceError, MoveError
+from dicefight.core.errors import DicefightError, ImpossibleFaceError, MoveError
+from dicefight.core.faults import RuleFaultError
 from dicefight.core.fight import Fight
 from dicefight.core.hints import hint
 from dicefight.core.names import REFEREE, find_speaker
@@ -71,7 +72,11 @@ class Match:
         """Begins the position's open turn again, with the faces that it had."""
         held = (*(answer for answer in position.answers if isinstance(answer, Throw)), *position.held)
         position = replace(position, answers=(), told="", held=held, proposal=None, entry=entry)
-        return self._advance(position, self.dice.copy(), before=[events.Restarted()])
+        try:
+            return self._advance(position, self.dice.copy(), before=[events.Restarted()])
+        except RuleFaultError:
+            faults.log.exception("A turn cannot begin.")
+            return self._advance(replace(position, halted=True), self.dice.copy(), before=[events.Halted()])
 
     def seat(self, dice: Dice, terms: Terms) -> None:
         """Changes who is around the table, and whose dice are their own."""
@@ -84,10 +89,13 @@ class Match:
     def decides(self, seat: str) -> bool:
         return seat == REFEREE and not self.terms.rulings_by_agreement
 
-    def menu(self, seat: str) -> list[Section]:
+    def moves_in_play(self, seat: str) -> list[Section]:
         if seat not in self._menus:
-            self._menus[seat] = list(menu.sections(self, seat))
+            self._menus[seat] = list(menu.in_play(self, seat))
         return self._menus[seat]
+
+    def menu(self, seat: str) -> list[Section]:
+        return [*self.moves_in_play(seat), *menu.around_play(self, seat)]
 
     @property
     def duties(self) -> dict[str, str]:
@@ -101,6 +109,8 @@ class Match:
 
     @property
     def awaiting(self) -> str:
+        if self.position.halted and not self.position.proposal:
+            return "Waiting for a ruling, since a fault has stopped the fight."
         by_duty: dict[str, list[str]] = {}
         for seat, duty in self.duties.items():
             by_duty.setdefault(duty, []).append(seat)
@@ -204,6 +214,10 @@ class Match:
             if move and not isinstance(error, ImpossibleFaceError):
                 error.args = (f"{error} {hint(move.seat, self.menu(move.seat))}",)
             raise
+        except DicefightError:
+            raise
+        except Exception as error:
+            raise RuleFaultError from error
         self.dice = dice
         self._stand_at(replay.position, replay)
         return Step([*before, *replay.events], replay.throws, self.position)

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from dicefight.core import grammar, limits, rulings
 from dicefight.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
+from dicefight.core.faults import contained
 from dicefight.core.hints import hint
 from dicefight.core.names import REFEREE, known_as
 from dicefight.core.offers import Move, Number, Offer, Section
 from dicefight.core.pasted import Pasted, cleaned, pasted_roll
 from dicefight.core.replay import ASIDE, RULING, YIELD
+from dicefight.core.table import Offers
 from dicefight.core.words import counted, did_you_mean, quoted
 
 if TYPE_CHECKING:
@@ -20,19 +23,31 @@ ROLL, EMOTE, REQUEST, CONSENT = "roll", "emote", "request", "consent"
 COMMON_VERBS = frozenset({"emote", "yield", "roll", "take-back", "draw", "agree", "refuse"})
 
 
-def sections(match: "Match", seat: str) -> Iterator[Section]:
+def in_play(match: "Match", seat: str) -> Iterator[Section]:
+    """The rulebook's own moves, and the dice that they call for."""
+    fight = match.fight
+    if seat == REFEREE or fight.result or match.position.proposal:
+        return
+    fighter = fight.named(seat)
+    for question in match.prompt.questions:
+        if question.fighter is fighter:
+            yield Section(question.topic, _offered(question.offers), question.must)
+    yield _roll(match, seat)
+    if (asides := match.setup.rulebook.asides) and fighter.in_fight:
+        yield Section(ASIDE, _offered(partial(asides.offers, fight, fighter)))
+
+
+def _offered(offers: Offers) -> list[Offer]:
+    return contained(lambda: list(offers()), [])
+
+
+def around_play(match: "Match", seat: str) -> Iterator[Section]:
+    """Requests, rulings and emotes."""
     fight, proposal = match.fight, match.position.proposal
     fighter = None if seat == REFEREE else fight.named(seat)
     if proposal:
         yield from _consent(match, seat, proposal.move.seat, proposal.asked)
-    elif fighter and not fight.result:
-        for question in match.prompt.questions:
-            if question.fighter is fighter:
-                yield Section(question.topic, list(question.offers()), question.must)
-        yield _roll(match, seat)
-        if (asides := match.setup.rulebook.asides) and fighter.in_fight:
-            yield Section(ASIDE, list(asides.offers(fight, fighter)))
-    if not proposal:
+    else:
         requests = [Offer("take-back", (), "undo your last move", "" if seat in match.position.undo else _NO_MOVE)]
         if fighter and fighter.in_fight and not fight.result:
             requests.append(Offer("draw", (), "ask to end with no winner"))
@@ -72,14 +87,13 @@ def _roll(match: "Match", seat: str) -> Section:
 
 def read_move(match: "Match", seat: str, text: str) -> Move:
     """The move that `text` makes, or an error that says why not and what the seat may do."""
-    menu = match.menu(seat)
     try:
-        return _read(match, seat, text, menu)
+        return _read(match, seat, text)
     except MoveError as error:
-        raise type(error)(f"{error} {hint(seat, menu)}") from None
+        raise type(error)(f"{error} {hint(seat, match.menu(seat))}") from None
 
 
-def _read(match: "Match", seat: str, text: str, menu: Sequence[Section]) -> Move:
+def _read(match: "Match", seat: str, text: str) -> Move:
     grammar.check_size(text := cleaned(text))
     words, emote = grammar.split_emote(text)
     if pasted := pasted_roll(words):
@@ -94,6 +108,7 @@ def _read(match: "Match", seat: str, text: str, menu: Sequence[Section]) -> Move
     if (verb := grammar.said_verb(words, verbs)) is None:
         first = words.split()[0]
         raise UnreadableMoveError(f"{quoted(first)} is not a move.{did_you_mean(first, sorted(verbs))}")
+    menu = match.menu(seat) if verb in rulings.VERBS | COMMON_VERBS else match.moves_in_play(seat)
     offered = [(offer, section) for section in menu for offer in section.offers if offer.verb == verb]
     if not offered:
         raise IllegalMoveError(_why_not_now(match, seat, verb))
@@ -115,7 +130,7 @@ def _pasted(match: "Match", seat: str, pasted: Pasted, emote: str) -> Move:
     if pasted.sides != wanted.sides or pasted.count > wanted.count:
         asked = f"{seat} is to roll {wanted.count}d{wanted.sides} ({wanted.purpose})"
         raise IllegalMoveError(f"That roll is {pasted.count}d{pasted.sides}, and {asked}.")
-    move = _read(match, seat, f"roll {' '.join(map(str, pasted.faces))} | {emote}", match.menu(seat))
+    move = _read(match, seat, f"roll {' '.join(map(str, pasted.faces))} | {emote}")
     return replace(move, claim=claim)
 
 

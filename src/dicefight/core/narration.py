@@ -113,6 +113,13 @@ def _restarted(event: events.Restarted) -> Line:
 
 
 @COMMON.tells
+def _halted(event: events.Halted) -> Line:
+    return line(
+        "A fault in dicefight's rules stops this turn. Any ruling tries it again, or can end the fight.", tone="result"
+    )
+
+
+@COMMON.tells
 def _ruled(event: events.Ruled) -> Line:
     by = "Ruling, by agreement: " if event.agreed else "The referee rules: "
     return line(strong(by), Span("move", event.words), " — ", Span("emote", event.reason), tone="result")

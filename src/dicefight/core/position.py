@@ -25,5 +25,6 @@ class Position:
     told: str = ""  # a digest of the open turn's events, which shows whether the rules still play it the same
     held: tuple[Throw, ...] = ()  # faces from before a restart, to be used again
     proposal: Proposal | None = None
+    halted: bool = False  # the rules fail on this turn, so it is not run until a ruling or a yield has come
     entry: int = 0  # the number of the log entry that made this position
     undo: Mapping[str, int] = field(default_factory=dict)  # seat: the entry before its last move

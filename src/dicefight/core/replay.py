@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -88,6 +89,7 @@ class Replay(Table):
         self._dice = dice
         self._move = move
         self._stored = deque(position.answers)
+        self._halted = position.halted
         self._held = list(position.held)
         self._snapshot = position.snapshot
         self._answers: list[Answer] = []
@@ -98,7 +100,12 @@ class Replay(Table):
     def run(self) -> "Replay":
         try:
             while self.fight.result is None:
-                next_turn(self, self._setup, self.fight)
+                if self._halted:
+                    with suppress(Dropped):
+                        self.wait(())
+                    self._halted = False
+                else:
+                    next_turn(self, self._setup, self.fight)
                 if not self._news:
                     raise DivergedError
                 self._snapshot = self._setup.snapshot(self.fight)
@@ -111,7 +118,7 @@ class Replay(Table):
     def position(self) -> Position:
         told = hashlib.sha256(json.dumps([dump_event(event) for event in self._told]).encode()).hexdigest()[:16]
         answers, held = tuple(self._answers), tuple(self._held)
-        return replace(self._start, snapshot=self._snapshot, answers=answers, told=told, held=held)
+        return replace(self._start, snapshot=self._snapshot, answers=answers, told=told, held=held, halted=self._halted)
 
     def tell(self, event: Event) -> None:
         self._told.append(event)

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 _PLAIN_MARKS = str.maketrans("‘’`´“”„«»−–—‐", '\'\'\'\'"""""----')  # noqa: RUF001
@@ -18,6 +18,12 @@ _BRITISH = {
     "paralyzed": "paralysed",
     "splendor": "splendour",
 }
+
+
+def _remembered(change: Callable[[str], str]) -> Callable[[str], str]:
+    """Only for short texts, or a few large files could fill the memory."""
+    known = lru_cache(maxsize=4096)(change)
+    return lambda text: known(text) if len(text) < 200 else change(text)
 
 
 def tidy(text: str) -> str:
@@ -39,13 +45,13 @@ def split(text: str) -> tuple[tuple[str, ...], frozenset[int]]:
     return tuple(words), frozenset(breaks)
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def fold(text: str) -> str:
     """The form in which two spellings of one name or keyword are equal."""
     return " ".join(split(text)[0])
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def unaccented(text: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", text) if not "\u0300" <= letter <= "\u036f")
 

@@ -159,7 +159,7 @@ class _Audit:
         if opening:
             return match.begin(entry["number"])
         if not entry["seat"]:
-            restarted = any(event["event"] == "Restarted" for event in entry["events"])
+            restarted = any(event["event"] in ("Restarted", "Halted") for event in entry["events"])
             return match.restart(match.position, entry["number"]) if restarted else Step([])
         if isinstance(entry["emote"], str):
             return match.play(entry["seat"], f"{entry['move']} | {entry['emote']}", entry["number"])

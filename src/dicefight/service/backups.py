@@ -9,29 +9,22 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import inspect
 
 from dicefight.core.dice import Seed
-from dicefight.service import tokens
 from dicefight.service.errors import ConflictError
 from dicefight.service.events import Recovered
 from dicefight.service.fights import Fights
 from dicefight.store import copying
 from dicefight.store import fights as stored
-from dicefight.store.database import Database, StorageError
-from dicefight.store.upgrade import open_database
+from dicefight.store.database import Database, StorageError, file_url
+from dicefight.store.upgrade import migrations, open_database, upgrade
 
 
 def back_up(database: Database, path: Path) -> None:
     if path.exists():
         raise ConflictError(f"{path} is there already, and is untouched. Give the backup another name.")
-    unfinished = path.with_name(f"{path.name}.{tokens.new_id()}.part")
-    copying.new_private_file(unfinished)
-    try:
-        backup = open_database(copying.file_url(unfinished))
-        with closing(backup), database.snapshot() as source, backup.writing() as target:
+    with copying.new_backup(path) as backup:
+        upgrade(backup, migrations())
+        with database.snapshot() as source, backup.writing() as target:
             copying.copy_tables(source, target)
-        copying.make_one_file(unfinished)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def restore(fights: Fights, path: Path, *, replacing: bool = False) -> None:
@@ -59,10 +52,10 @@ def _opened(path: Path, scratch: Path) -> Database:
     except OSError as error:
         raise StorageError(f"{path} cannot be read: {(error.strerror or str(error)).lower()}.") from None
     try:
-        with closing(Database(copying.file_url(scratch))) as unknown, unknown.reading() as connection:
+        with closing(Database(file_url(scratch))) as unknown, unknown.reading() as connection:
             known = {"alembic_version", "fights"} <= set(inspect(connection).get_table_names())
     except StorageError:
         known = False
     if not known:
         raise StorageError(f"{path} is not a backup from `dicefight backup`, or is damaged.")
-    return open_database(copying.file_url(scratch))
+    return open_database(file_url(scratch))

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal
 
 from dicefight.core import menu, shapes
+from dicefight.core.cards import Card
 from dicefight.core.dice import Dice, Seed
-from dicefight.core.events import Event, Restarted, SeedSealed, TakenBack
-from dicefight.core.fight import Fight
+from dicefight.core.events import Event, Halted, Restarted, SeedSealed, TakenBack
+from dicefight.core.faults import contained
+from dicefight.core.fight import Fight, Fighter
 from dicefight.core.log import Entry
 from dicefight.core.match import Match, Step, Terms
 from dicefight.core.names import REFEREE
 from dicefight.core.position import Position
 from dicefight.core.setup import Setup
-from dicefight.core.story import Line, Narrator
+from dicefight.core.story import Line, Narrator, line
 from dicefight.core.words import listed
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError, ForbiddenError
@@ -24,6 +26,8 @@ from dicefight.service.record import HOST, Player, Record, Ticket
 from dicefight.store.accounts import Account
 
 Status = Literal["challenge", "declined", "live", "finished"]
+
+_UNTOLD = [line("This cannot be told, through a fault in dicefight. It is stored whole.", tone="note")]
 
 
 @cache
@@ -119,7 +123,10 @@ class Bout:
 
     def story(self, entry: Entry) -> list[Line]:
         teller = narrator(self.setup.rulebook.key)
-        return [teller.narrate(teller.load(event)) for event in entry.events]
+        return contained(lambda: [teller.narrate(teller.load(event)) for event in entry.events], _UNTOLD)
+
+    def card(self, fight: Fight[Any], fighter: Fighter) -> Card:
+        return contained(partial(self.setup.rulebook.card, fight, fighter), Card())
 
     def new_match(self, recall: Callable[[int], Position]) -> Match:
         return Match(self.setup, self._dice(), self._terms(), recall)
@@ -170,7 +177,9 @@ class Bout:
         if step.position:
             record.position_entry, record.counter = entry.number, self.playing.dice.counter
         if step.position or step.move:
-            self._turn_keys(entry, every=any(isinstance(event, TakenBack | Restarted) for event in step.events))
+            self._turn_keys(
+                entry, every=any(isinstance(event, TakenBack | Restarted | Halted) for event in step.events)
+            )
         return entry
 
     def _turn_keys(self, entry: Entry, every: bool) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import read_sheet
@@ -18,7 +19,6 @@ from dicefight.store.accounts import ACCOUNTS, Account
 from dicefight.store.characters import CHARACTERS, Character
 from dicefight.store.rows import storable
 
-_MOST_OF_AN_ACCOUNT = 200
 _MOST_LISTED = 200
 
 
@@ -55,8 +55,8 @@ def find(community: Community, text: str = "") -> list[Character]:
 def create(community: Community, account: Account, name: str) -> Character:
     character = Character(tokens.new_id(), account.id, *checked_name(name), {}, {}, False, community.clock())
     with community.database.writing() as connection:
-        if CHARACTERS.count(connection, account_id=account.id) >= _MOST_OF_AN_ACCOUNT:
-            raise ConflictError(f"An account has at most {_MOST_OF_AN_ACCOUNT} characters.")
+        if CHARACTERS.count(connection, account_id=account.id) >= limits.CHARACTERS:
+            raise ConflictError(f"An account has at most {limits.CHARACTERS} characters.")
         if not CHARACTERS.add(connection, character):
             raise ConflictError(f"You already have a character called {quoted(character.name)}.")
     return character

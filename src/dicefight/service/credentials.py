@@ -1,5 +1,6 @@
 """Secrets that stand for an account: sign-ins, API tokens and one-time links. Only their digests are stored."""
 
+from dicefight.core import limits
 from dicefight.core.words import tidy
 from dicefight.service import tokens
 from dicefight.service.community import Community
@@ -9,7 +10,6 @@ from dicefight.store.accounts import ACCOUNTS, CREDENTIALS, Account, Credential,
 API_PREFIX = "df."  # no seat's token holds a dot
 DAY = 86_400
 LIFETIMES: dict[CredentialKind, int] = {"sign-in": 90 * DAY, "reset": 2 * DAY, "first-admin": 7 * DAY, "chat-code": 900}
-_MOST_API_TOKENS = 50
 
 
 def issue(community: Community, kind: CredentialKind, account_id: str | None, label: str = "") -> str:
@@ -17,8 +17,8 @@ def issue(community: Community, kind: CredentialKind, account_id: str | None, la
     expires_at = now + LIFETIMES[kind] if kind in LIFETIMES else None
     label = "".join(filter(str.isprintable, tidy(label[:80])))
     with community.database.writing() as connection:
-        if kind == "api" and CREDENTIALS.count(connection, kind=kind, account_id=account_id) >= _MOST_API_TOKENS:
-            raise ConflictError(f"An account has at most {_MOST_API_TOKENS} API tokens. Revoke one first.")
+        if kind == "api" and CREDENTIALS.count(connection, kind=kind, account_id=account_id) >= limits.API_TOKENS:
+            raise ConflictError(f"An account has at most {limits.API_TOKENS} API tokens. Revoke one first.")
         if kind not in ("api", "sign-in"):  # a new link replaces the last
             CREDENTIALS.remove(connection, kind=kind, account_id=account_id)
         CREDENTIALS.add(

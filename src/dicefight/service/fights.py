@@ -27,6 +27,7 @@ from dicefight.service.record import Record, Ticket
 from dicefight.service.uptime import Uptime
 from dicefight.store import fights as stored
 from dicefight.store.accounts import Account
+from dicefight.store.batches import Batches
 
 _BOUTS_IN_MEMORY = 1000
 _NO_SUCH_FIGHT = "There is no such fight. Check that the whole link was copied, and sign in if the fight is private."
@@ -49,6 +50,7 @@ class Fights:
     def __init__(self, community: Community) -> None:
         self.community = community
         self.database = community.database
+        self.batches = Batches(community.database)
         self.uptime = Uptime(community)
         self.analyst = Analyst(most_waiting=8)
         self._loaded: OrderedDict[str, Bout] = OrderedDict()
@@ -114,8 +116,9 @@ class Fights:
         bout.revision += 1
         if bout.record.arrangement.clock:
             clocks.wind(bout, self.uptime.now())
-        terms = _setup_columns(bout.setup) if before and bout.setup is not before.setup else {}
-        stored.change_fight(connection, bout.id, _columns(bout) | terms)
+        if before and bout.setup is not before.setup:
+            stored.change_fight(connection, bout.id, _setup_columns(bout.setup))
+        stored.save_fight(connection, bout.id, _columns(bout))
         stored.append(connection, bout.id, bout.new_entries)
         keep_up(connection, bout, before)
         bout.new_entries = []

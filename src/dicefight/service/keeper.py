@@ -15,6 +15,7 @@ from dicefight.store import fights as stored
 from dicefight.store.database import StorageError
 
 _log = logging.getLogger(__name__)
+_SECONDS_TO_RETRY = 60
 _NO_CONTACT = "mailto:admin@example.org"
 
 
@@ -73,6 +74,8 @@ class Keeper:
                 raise
             except Exception:  # one broken fight must not hold up the others
                 _log.exception("Fight %s could not be moved on.", fight_id)
+                with self._fights.database.writing() as connection:
+                    stored.change_fight(connection, fight_id, {"due_at": self._fights.uptime.now() + _SECONDS_TO_RETRY})
 
     def push(self) -> None:
         push.deliver(self._fights, self._contact)

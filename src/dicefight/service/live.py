@@ -2,8 +2,9 @@
 
 import asyncio
 import threading
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 _Watcher = tuple[asyncio.AbstractEventLoop, asyncio.Event]
 
@@ -12,6 +13,7 @@ class Watchers:
     def __init__(self) -> None:
         self._watching: dict[str, set[_Watcher]] = {}
         self._woken_for: dict[str, int] = {}
+        self._shared: dict[str, dict[Hashable, Any]] = {}
         self._guard = threading.Lock()
         self.closing = False
 
@@ -35,6 +37,12 @@ class Watchers:
                 if not self._watching[subject]:
                     del self._watching[subject]
                     self._woken_for.pop(subject, None)
+                    self._shared.pop(subject, None)
+
+    def shared(self, subject: str) -> dict[Hashable, Any]:
+        """What its watchers have worked out since they were last woken."""
+        with self._guard:
+            return self._shared.setdefault(subject, {})
 
     def wake(self, subject: str, revision: int | None = None) -> None:
         """May be called from any thread. A revision wakes them once, however many times it is heard of."""
@@ -42,6 +50,7 @@ class Watchers:
             if subject not in self._watching or (revision is not None and self._woken_for.get(subject) == revision):
                 return
             self._woken_for[subject] = revision or 0
+            self._shared.pop(subject, None)
             watchers = list(self._watching[subject])
         for loop, event in watchers:
             with suppress(RuntimeError):  # its loop has just closed

@@ -6,6 +6,7 @@ from dataclasses import replace
 from dicefight.core import grammar
 from dicefight.core.dice import Seed
 from dicefight.core.events import Event
+from dicefight.core.faults import RuleFaultError
 from dicefight.core.log import Entry, context_of
 from dicefight.core.names import REFEREE
 from dicefight.core.offers import Move
@@ -38,7 +39,10 @@ def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) 
             raise ConflictError("The result has gone into the bracket. Its organiser can correct it.")
         carry_in(change)
         entry = make(change, seat, text, key=key)
-    return follow_orders(fights, bout), entry
+    try:
+        return follow_orders(fights, bout), entry
+    except RuleFaultError:  # the move stands, and its player must hear so. The keeper tries the order again
+        return fights.read(bout.id), entry
 
 
 def _is_emote(text: str) -> bool:

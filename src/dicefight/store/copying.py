@@ -1,23 +1,28 @@
 """Copying every table from one database to another, of either kind. A backup is such a copy, in a SQLite file."""
 
-import os
-from contextlib import closing
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, delete, func, insert, select, text, update
+from sqlalchemy import JSON, Connection, MetaData, Table, delete, func, insert, select, text, update
 
-from dicefight.store.database import Database, StorageError
+from dicefight.store.database import Database, StorageError, file_url
 from dicefight.store.schema import metadata
 
 _ROWS_AT_A_TIME = 1000
 
 
-def file_url(path: Path) -> str:
-    return URL.create("sqlite", database=str(path)).render_as_string()
+def tables_of(connection: Connection) -> list[Table]:
+    """As an older format has them."""
+    (found := MetaData()).reflect(connection)
+    for column in (column for table in found.sorted_tables for column in table.c if isinstance(column.type, JSON)):
+        column.type = JSON(none_as_null=bool(column.nullable))
+    return [table for table in found.sorted_tables if table.name != "alembic_version"]
 
 
-def copy_tables(source: Connection, target: Connection) -> None:
-    for table in metadata.sorted_tables:
+def copy_tables(source: Connection, target: Connection, tables: Iterable[Table] = ()) -> None:
+    for table in tables or metadata.sorted_tables:
         rows = source.execute(select(table).execution_options(yield_per=_ROWS_AT_A_TIME))
         for batch in rows.mappings().partitions():
             target.execute(insert(table), [dict(row) for row in batch])
@@ -44,15 +49,19 @@ def is_empty(connection: Connection) -> bool:
     )
 
 
-def new_private_file(path: Path) -> None:
-    """A backup holds password hashes and the seeds of live fights."""
+@contextmanager
+def new_backup(path: Path) -> Iterator[Database]:
+    """An empty database, which gets its name only if the block succeeds. It is private, since it will hold seeds."""
+    unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
     try:
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        unfinished.touch(0o600, exist_ok=False)
     except OSError as error:
         raise StorageError(f"{path} cannot be made: {(error.strerror or str(error)).lower()}.") from None
-
-
-def make_one_file(path: Path) -> None:
-    """Folds SQLite's write-ahead log in, so that the file can be carried off alone."""
-    with closing(Database(file_url(path))) as database, database.reading() as connection:
-        connection.exec_driver_sql("PRAGMA journal_mode=DELETE")
+    try:
+        with closing(Database(file_url(unfinished))) as backup:
+            yield backup
+        with closing(Database(file_url(unfinished))) as backup, backup.reading() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=DELETE")  # so that the file can be carried off alone
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)

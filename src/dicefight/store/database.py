@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
+from pydantic_core import to_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
@@ -23,9 +24,25 @@ class StorageError(DicefightError):
     """The database cannot be used just now. Whatever was being written was not written."""
 
 
+def is_outage(error: Exception) -> bool:
+    """Whether an error inside a transaction is the database's own, which ends that transaction."""
+    return isinstance(error, DBAPIError | sqlite3.Error) and not isinstance(error, IntegrityError)
+
+
+def as_json(value: object) -> str:
+    return to_json(value).decode()
+
+
+def default_file() -> Path:
+    return user_data_path("dicefight", appauthor=False) / "dicefight.sqlite3"
+
+
+def file_url(path: Path) -> str:
+    return URL.create("sqlite", database=str(path)).render_as_string()
+
+
 def configured_url() -> str:
-    default = user_data_path("dicefight", appauthor=False) / "dicefight.sqlite3"
-    return os.environ.get("DICEFIGHT_DATABASE_URL") or URL.create("sqlite", database=str(default)).render_as_string()
+    return os.environ.get("DICEFIGHT_DATABASE_URL") or file_url(default_file())
 
 
 def _parse(url: str) -> URL:
@@ -96,9 +113,13 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One transaction, which is on disk when the block ends. Inside another, it is a part of that one."""
+        """One transaction, which is on disk when the block ends. Inside another, it is a part of that one.
+
+        Either way, if the block raises then nothing that it wrote is kept.
+        """
         if self._open.connection:
-            yield self._open.connection
+            with self._undoable(self._open.connection):
+                yield self._open.connection
             return
         committed = self._open.afterwards = []
         with self._failures(), self._turn, self._writer.begin() as connection:
@@ -112,6 +133,21 @@ class Database:
                 self._open.connection = None
         for action in committed:
             action()
+
+    @contextmanager
+    def _undoable(self, connection: Connection) -> Iterator[None]:
+        driver: Any = connection.connection.driver_connection
+        run, planned = driver.execute if self.file else connection.exec_driver_sql, len(self._open.afterwards)
+        run("SAVEPOINT part")
+        try:
+            yield
+        except Exception as error:
+            if not is_outage(error):  # after one, there is no transaction left to go back in
+                run("ROLLBACK TO part")
+                run("RELEASE part")
+            del self._open.afterwards[planned:]
+            raise
+        run("RELEASE part")
 
     def once_committed(self, action: Callable[[], None]) -> None:
         """Runs it when this thread's transaction is on disk, and never if that fails. With none open, at once."""
@@ -128,9 +164,9 @@ class Database:
             raise
         except PoolTimeoutError:
             raise StorageError("The database is too busy just now. Nothing was saved: try again.") from None
-        except DBAPIError as error:
+        except (DBAPIError, sqlite3.Error) as error:
             # The statement's parameters are left out, since they may hold a seed.
-            cause = str(error.orig).splitlines()[0]
+            cause = str(getattr(error, "orig", error)).splitlines()[0]
             logging.getLogger(__name__).error("The database failed: %s", cause)
             raise StorageError(f"The database cannot be used ({cause}). Nothing was half saved: try again.") from None
 
@@ -145,6 +181,7 @@ def _sqlite(url: URL, connections: int, durable: bool) -> Engine:
         pool_size=connections,
         max_overflow=0 if connections == 1 else 40,
         hide_parameters=True,
+        json_serializer=as_json,
         connect_args={"isolation_level": None, "timeout": 30, "check_same_thread": False},
     )
 

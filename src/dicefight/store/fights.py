@@ -7,24 +7,25 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from dicefight.core.log import Entry
+from dicefight.store.prepared import Prepared
 from dicefight.store.rows import storable
 from dicefight.store.schema import entries, fights, tickets
 
 _ENTRY = select(*(entries.c[each.name] for each in fields(Entry))).where(entries.c.fight_id == bindparam("fight"))
-# Built once, since every move runs them.
 _REVISION = select(fights.c.revision).where(fights.c.id == bindparam("fight"))
-_LOCK = _REVISION.with_for_update(key_share=True)
-_UPDATE = update(fights).where(fights.c.id == bindparam("fight"))
-_APPEND = insert(entries)
+_LOOK, _LOCK = Prepared(_REVISION), Prepared(_REVISION.with_for_update(key_share=True))
+_CHANGE = update(fights).where(fights.c.id == bindparam("fight"))
+_SAVE = Prepared(_CHANGE, ["revision", "status", "record", "updated_at", "visibility", "due_at"])
+_APPEND = Prepared(insert(entries), entries.c.keys())
+_FIELDS = [each.name for each in fields(Entry)]
 _BETWEEN = _ENTRY.where(entries.c.number > bindparam("after"), entries.c.number <= bindparam("last")).order_by("number")
-_TICKET = select(tickets.c.fight_id, tickets.c.player).where(tickets.c.digest == bindparam("digest"))
+_TICKET = Prepared(select(tickets.c.fight_id, tickets.c.player).where(tickets.c.digest == bindparam("digest")))
 
 
 def revision(connection: Connection, fight_id: str, *, lock: bool = False) -> int | None:
     if not storable(fight_id):
         return None
-    found: int | None = connection.scalar(_LOCK if lock else _REVISION, {"fight": fight_id})
-    return found
+    return next((row[0] for row in (_LOCK if lock else _LOOK).run(connection, fight=fight_id)), None)
 
 
 def revisions(connection: Connection, fight_ids: Collection[str]) -> dict[str, int]:
@@ -41,7 +42,12 @@ def add_fight(connection: Connection, values: Mapping[str, Any]) -> None:
 
 
 def change_fight(connection: Connection, fight_id: str, values: Mapping[str, Any]) -> None:
-    connection.execute(_UPDATE, {"fight": fight_id, **values})
+    connection.execute(_CHANGE, {"fight": fight_id, **values})
+
+
+def save_fight(connection: Connection, fight_id: str, values: Mapping[str, Any]) -> None:
+    """`values` are all the columns that a move can change."""
+    _SAVE.run(connection, fight=fight_id, **values)
 
 
 def due_fights(connection: Connection, now: float) -> list[str]:
@@ -58,12 +64,8 @@ def unfinished(connection: Connection) -> list[str]:
 
 def append(connection: Connection, fight_id: str, new: Sequence[tuple[Entry, dict[str, Any] | None]]) -> None:
     """Each entry comes with the position that it made, if it changed the fight."""
-    rows = [
-        {"fight_id": fight_id, "position": position, **{each.name: getattr(entry, each.name) for each in fields(Entry)}}
-        for entry, position in new
-    ]
-    if rows:
-        connection.execute(_APPEND, rows)
+    for entry, position in new:
+        _APPEND.run(connection, fight_id=fight_id, position=position, **{key: getattr(entry, key) for key in _FIELDS})
 
 
 def log(connection: Connection, fight_id: str, after: int, last: int) -> list[Entry]:
@@ -89,8 +91,7 @@ def changing_entries(connection: Connection, fight_id: str) -> list[int]:
 
 
 def ticket(connection: Connection, digest: str) -> tuple[str, int] | None:
-    row = connection.execute(_TICKET, {"digest": digest}).one_or_none()
-    return (row.fight_id, row.player) if row else None
+    return next((tuple(row) for row in _TICKET.run(connection, digest=digest)), None)
 
 
 def issue_ticket(connection: Connection, digest: str, fight_id: str, player: int) -> None:

@@ -1,12 +1,17 @@
 """Bringing a database to this version's tables."""
 
+import logging
+from datetime import UTC, datetime
+from pathlib import Path
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import text
+from sqlalchemy import Connection, text
 
-from dicefight.store.database import Database, StorageError
+from dicefight.store import copying
+from dicefight.store.database import Database, StorageError, default_file
 
 _MIGRATION_LOCK = 0xD1CE
 
@@ -42,5 +47,25 @@ def upgrade(database: Database, config: Config) -> None:
     with database.writing() as connection:
         if not database.file:
             connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _MIGRATION_LOCK})
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        if (found := MigrationContext.configure(connection).get_current_revision()) == scripts.get_current_head():
+            return  # another worker was first
+        if found:
+            path = _back_up(database, connection, config, found)
+            logging.getLogger(__name__).warning("Upgrading %s. It is backed up as it was, in %s.", database, path)
+        _migrate(connection, config, "head")
+
+
+def _migrate(connection: Connection, config: Config, revision: str) -> None:
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+
+
+def _back_up(database: Database, source: Connection, config: Config, revision: str) -> Path:
+    """In its own format, so that the dicefight which made it can restore it."""
+    beside = database.file or default_file()
+    beside.parent.mkdir(parents=True, exist_ok=True)
+    path = beside.with_name(f"{beside.stem}.format-{revision}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.backup")
+    with copying.new_backup(path) as backup, backup.writing() as target:
+        _migrate(target, config, revision)
+        copying.copy_tables(source, target, copying.tables_of(target))
+    return path

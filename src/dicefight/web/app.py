@@ -6,13 +6,13 @@ from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from dicefight.core import limits
 from dicefight.service.keeper import Keeper
-from dicefight.web import failures
+from dicefight.web import failures, health
 from dicefight.web.api import routers as api
 from dicefight.web.cookies import guard_forms
+from dicefight.web.gate import Gate
 from dicefight.web.headers import SafeHeaders
 from dicefight.web.pages import routers as pages
 from dicefight.web.site import Site
@@ -25,14 +25,22 @@ def create_app(site: Site) -> FastAPI:
             yield
 
     # FastAPI's documentation pages load scripts from another host, so only /openapi.json is served.
-    app = FastAPI(title="dicefight", version=version("dicefight"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    app = FastAPI(
+        title="dicefight",
+        version=version("dicefight"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        max_body_size=limits.REQUEST_BYTES,
+    )
     app.state.site = site
     for router in api.ROUTERS:
         app.include_router(router, prefix="/api/v1", responses=failures.DOCUMENTED)
     for router in pages.ROUTERS:
         app.include_router(router, include_in_schema=False, dependencies=[Depends(guard_forms)])
+    app.include_router(health.router)
     app.mount("/static", StaticFiles(packages=[("dicefight.web", "static")]))
     failures.install(app)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)
+    app.add_middleware(Gate)
     app.add_middleware(SafeHeaders)
     return app

@@ -9,9 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from dicefight.core.errors import (
-    DicefightError,
-)
+from dicefight.core import faults, limits
+from dicefight.core.errors import DicefightError
+from dicefight.core.faults import RuleFaultError
 from dicefight.service.errors import TooOftenError, UnknownVisitorError
 from dicefight.web.refusals import classify, problems_of
 from dicefight.web.site import Visit, see
@@ -27,27 +27,37 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "Refused. Nothing has changed."},
     503: {"model": Failure, "description": "The database cannot be used just now."},
 }
+_PLAINLY = {
+    404: "There is nothing at this address.",
+    413: f"That is too large. A request has at most {limits.REQUEST_BYTES // 1_000_000} MB.",
+}
 
 
 def _respond(request: Request, status: int, kind: str, problems: list[str], headers: Any = None) -> Response:
     visit = Visit(request.app.state.site, request)
     problems = [problem.encode(errors="replace").decode() for problem in problems]
-    if visit.scripted or request.url.path.startswith("/api/"):
+    if visit.scripted or visit.by_api:
         body = json.dumps({"error": " ".join(problems), "kind": kind, "problems": problems})
         return Response(body, status, headers, "application/json")
     visit.problems = problems
+    if status in (429, 500, 503):  # the page must not need the database
+        visit.account = None
     return visit.page("failure.html", status)
+
+
+def refusal(request: Request, error: DicefightError) -> Response:
+    headers = {"Retry-After": str(error.seconds)} if isinstance(error, TooOftenError) else {}
+    if isinstance(error, UnknownVisitorError):
+        if request.method == "GET" and not request.url.path.startswith("/api/"):
+            return see(f"/sign-in?{urlencode({'next': request.url.path})}")
+        headers["WWW-Authenticate"] = "Bearer"
+    return _respond(request, *classify(error), problems_of(error), headers)
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(DicefightError)
     async def refused(request: Request, error: DicefightError) -> Response:
-        headers = {"Retry-After": str(error.seconds)} if isinstance(error, TooOftenError) else {}
-        if isinstance(error, UnknownVisitorError):
-            if request.method == "GET" and not request.url.path.startswith("/api/"):
-                return see(f"/sign-in?{urlencode({'next': request.url.path})}")
-            headers["WWW-Authenticate"] = "Bearer"
-        return _respond(request, *classify(error), problems_of(error), headers)
+        return refusal(request, error)
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:
@@ -56,9 +66,14 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def unserved(request: Request, error: HTTPException) -> Response:
-        message = "There is nothing at this address." if error.status_code == 404 else f"{error.detail}."
+        message = _PLAINLY.get(error.status_code, f"{error.detail}.")
         kind = "not-found" if error.status_code == 404 else "invalid"
         return _respond(request, error.status_code, kind, [message], error.headers)
+
+    @app.exception_handler(RuleFaultError)
+    async def unruly(request: Request, error: RuleFaultError) -> Response:
+        faults.log.error("A rule failed.", exc_info=error)
+        return _respond(request, 500, "fault", [str(error)])
 
     @app.exception_handler(Exception)
     async def broken(request: Request, error: Exception) -> Response:

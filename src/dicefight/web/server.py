@@ -3,6 +3,7 @@
 import logging
 import re
 import socket
+from collections.abc import Sequence
 from types import FrameType
 
 import uvicorn
@@ -11,19 +12,28 @@ from dicefight.core.errors import DicefightError
 from dicefight.web.app import create_app
 from dicefight.web.site import Site
 
-_SECRET_PATH = re.compile(r"^/(s|e|links|reset|welcome|calendar)/[^/?]+")
+_SECRET = re.compile(r"[\w-]{20,}")  # any token, wherever it stands, and even if it was cut short
 
 
 class _WithoutSecrets(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         if isinstance(record.args, tuple):
-            record.args = tuple(_SECRET_PATH.sub(r"/\1/…", a) if isinstance(a, str) else a for a in record.args)
+            record.args = tuple(_SECRET.sub("…", a) if isinstance(a, str) else a for a in record.args)
         return True
 
 
 class Server(uvicorn.Server):
-    def __init__(self, site: Site) -> None:
-        super().__init__(uvicorn.Config(create_app(site), log_config=None, timeout_graceful_shutdown=3))
+    def __init__(self, site: Site, proxies: Sequence[str] = (), workers: int = 1) -> None:
+        """Only `proxies` are believed about a client's address, and about HTTPS."""
+        config = uvicorn.Config(
+            create_app(site),
+            log_config=None,
+            timeout_graceful_shutdown=3,
+            proxy_headers=bool(proxies),
+            forwarded_allow_ips=list(proxies),
+            workers=workers,  # on Windows, it must know that the socket is shared
+        )
+        super().__init__(config)
         self._site = site
         logging.getLogger("uvicorn.access").addFilter(_WithoutSecrets())
 

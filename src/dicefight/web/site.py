@@ -1,8 +1,7 @@
 """What every route needs: the service, who is asking, and the address to share."""
 
-import ipaddress
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any
@@ -18,6 +17,7 @@ from dicefight.service.community import Community
 from dicefight.service.errors import UnknownVisitorError
 from dicefight.service.fights import Fights
 from dicefight.store.accounts import Account
+from dicefight.web.clients import address_of
 from dicefight.web.forms import Posted
 from dicefight.web.refusals import classify, problems_of
 from dicefight.web.templating import templates
@@ -48,12 +48,11 @@ class Visit:
 
     @property
     def address(self) -> str:
-        """For rate limits. One household has a whole IPv6 network."""
-        host = self.request.client.host if self.request.client else ""
-        with suppress(ValueError):
-            if not (address := ipaddress.IPv6Address(host)).ipv4_mapped:
-                return str(ipaddress.IPv6Network((int(address), 64), strict=False))
-        return host
+        return address_of(self.request.scope)
+
+    @property
+    def by_api(self) -> bool:
+        return bool(self.request.scope["path"].startswith("/api/"))
 
     @property
     def cookie(self) -> str:
@@ -62,7 +61,7 @@ class Visit:
     @cached_property
     def account(self) -> Account | None:
         """Pages go by the cookie. The API goes by its token alone, so no other site can make a browser call it."""
-        if not self.request.url.path.startswith("/api/"):
+        if not self.by_api:
             return credentials.account_of(self.community, "sign-in", self.cookie)
         token = self.request.headers.get("authorization", "").partition(" ")[2].strip()
         if not token.startswith(credentials.API_PREFIX):
@@ -114,9 +113,8 @@ Visiting = Annotated[Visit, Depends(_visit)]
 
 def signed_in(visit: Visiting) -> Account:
     if visit.account is None:
-        api = visit.request.url.path.startswith("/api/")
         raise UnknownVisitorError(
-            "This needs an API token, sent as: Authorization: Bearer TOKEN." if api else "Sign in first."
+            "This needs an API token, sent as: Authorization: Bearer TOKEN." if visit.by_api else "Sign in first."
         )
     return visit.account
 

@@ -20,7 +20,7 @@ from dicefight.service.tournaments import entering, organising, progress, runnin
 from dicefight.service.tournaments.organising import OPERATOR
 from dicefight.service.tournaments.overview import BoutShown, BracketShown, overview
 from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
-from dicefight.store.copying import file_url
+from dicefight.store.database import file_url
 from dicefight.store.upgrade import open_database
 from dicefight.tournament.leagues import usual_rounds
 

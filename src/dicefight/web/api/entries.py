@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
-from fastapi.security import HTTPAuthorizationCredentials
 from pydantic import AwareDatetime, BaseModel, Field
 
 from dicefight.service.errors import ForbiddenError
@@ -13,15 +12,14 @@ from dicefight.service.tournaments.plans import Availability, Entry
 from dicefight.store.tournaments import Entrant, EntryStatus
 from dicefight.tournament import schedules
 from dicefight.web.api.schemas import Body
-from dicefight.web.api.seated import bearer
+from dicefight.web.api.seated import Bearer, bearer
 from dicefight.web.site import SignedIn, Visit, Visiting, signed_in
 
 router = APIRouter(tags=["entries"], dependencies=[Depends(bearer)])
 _ONE = "/entries/{entrant_id}"
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]
 
 
-def _entrant(visit: Visiting, entrant_id: str, token: _Bearer) -> Entrant:
+def _entrant(visit: Visiting, entrant_id: str, token: Bearer) -> Entrant:
     if visit.account or not token:
         return entering.own(visit.community, signed_in(visit), entrant_id)
     if (entrant := entering.by_link(visit.community, token.credentials)).id != entrant_id:
@@ -110,6 +108,6 @@ class SeatTokenOut(BaseModel):
 
 
 @router.post(_ONE + "/seats/{fight_id}")
-def make_seat_token(visit: Visiting, entrant: Own, token: _Bearer, fight_id: str) -> SeatTokenOut:
+def make_seat_token(visit: Visiting, entrant: Own, token: Bearer, fight_id: str) -> SeatTokenOut:
     """For an entry by link: the token of its seat in its present bout."""
     return SeatTokenOut(token=entering.seat_token(visit.fights, token.credentials if token else "", fight_id))

@@ -1,21 +1,24 @@
 """Fights: setting one up, reading it, and moving in it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, Literal
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field
 
+from dicefight.core.log import Entry
 from dicefight.core.names import find_name
 from dicefight.rulebooks import rulebook
 from dicefight.service import challenges, fair_dice, line_ups, lobby, moves, seats, timeouts
+from dicefight.service.bout import Bout, Status
 from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement, Ticket
 from dicefight.store.listings import Listing
 from dicefight.web.api.schemas import Body, EntryOut, FightOut
-from dicefight.web.api.seated import ByToken, MaybeSeated, Seated, Watching, bearer
-from dicefight.web.following import PAGE, After, follow
+from dicefight.web.api.seated import Bearer, ByToken, MaybeSeated, Seated, Watching, bearer, seat_of, ticket_if_any
+from dicefight.web.following import PAGE, After, Streaming
 from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/fights", tags=["fights"])
@@ -99,11 +102,16 @@ def read_entries(visit: Visiting, bout: Watching, after: After) -> list[EntryOut
 
 
 @router.get("/{fight_id}/live", response_class=EventSourceResponse)
-async def follow_entries(visit: Visiting, bout: Watching, after: After) -> AsyncIterator[ServerSentEvent]:
+async def follow_entries(streams: Streaming, bout: Watching, after: After) -> AsyncIterator[ServerSentEvent]:
     """Each entry past `after` or Last-Event-ID, as it is made."""
-    async for current, entries in follow(visit.fights, bout.id, after):
-        for entry in entries:
-            yield ServerSentEvent(data=EntryOut.of(current, entry), id=str(entry.number))
+    async for event in streams.of_fight(bout.id, after, _as_events, "api"):
+        yield event
+
+
+def _as_events(bout: Bout, entries: list[Entry]) -> list[ServerSentEvent]:
+    return [
+        ServerSentEvent(raw_data=EntryOut.of(bout, each).model_dump_json(), id=str(each.number)) for each in entries
+    ]
 
 
 @router.post("/{fight_id}/take")
@@ -162,13 +170,24 @@ class MoveIn(SeatIn):
 
 class MovedOut(BaseModel):
     entry: EntryOut
-    fight: FightOut
+    status: Status
+    waiting_on: list[str]
+    keys: dict[str, int] = Field(description="For the next move of each of your seats.")
 
 
-@router.post("/{fight_id}/moves")
-def make_move(visit: Visiting, ticket: Seated, body: MoveIn) -> MovedOut:
-    bout, entry = moves.play(visit.fights, ticket, body.named(visit, ticket), body.move, body.key)
-    return MovedOut(entry=EntryOut.of(bout, entry), fight=FightOut.of(visit.fights, bout, ticket))
+@router.post("/{fight_id}/moves", response_model=MovedOut)
+async def make_move(request: Request, fight_id: str, token: Bearer, body: MoveIn) -> Response:
+    """The answer comes once the move is on disk."""
+    visit = Visit(request.app.state.site, request)
+
+    def move() -> Response:  # in one piece, since each of FastAPI's steps would cost a change of thread
+        ticket = seat_of(ticket_if_any(visit, fight_id, token))
+        bout, entry = moves.play(visit.fights, ticket, body.named(visit, ticket), body.move, body.key)
+        keys = {seat: bout.key(seat) for seat in bout.player(ticket).seats}
+        made = MovedOut(entry=EntryOut.of(bout, entry), status=bout.status, waiting_on=bout.waiting_on, keys=keys)
+        return Response(made.model_dump_json(), media_type="application/json")
+
+    return await asyncio.wrap_future(visit.fights.batches.submit(move))
 
 
 class OrdersIn(SeatIn):

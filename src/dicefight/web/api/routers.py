@@ -1,34 +1,6 @@
-"""Every part of the API."""
+"""Every part of the API. Routes are tried in order, so the busiest come first."""
 
-from dicefight.web.api import (
-    accounts,
-    admin,
-    characters,
-    entries,
-    fights,
-    game_logs,
-    house_rules,
-    imports,
-    odds,
-    records,
-    rulebooks,
-    tournaments,
-)
+from importlib import import_module
 
-ROUTERS = [
-    each.router
-    for each in (
-        accounts,
-        admin,
-        characters,
-        entries,
-        fights,
-        game_logs,
-        house_rules,
-        imports,
-        odds,
-        records,
-        rulebooks,
-        tournaments,
-    )
-]
+_PARTS = "fights accounts admin characters entries game_logs house_rules imports odds records rulebooks tournaments"
+ROUTERS = [import_module(f"dicefight.web.api.{each}").router for each in _PARTS.split()]

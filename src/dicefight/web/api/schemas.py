@@ -130,7 +130,7 @@ class FightOut(BaseModel):
             awaiting=bout.awaiting,
             order=fight.order,
             fighters={each.name: setup.rulebook.status(fight, each) for each in fight.fighters},
-            cards={each.name: setup.rulebook.card(fight, each) for each in fight.fighters},
+            cards={each.name: bout.card(fight, each) for each in fight.fighters},
             last_entry=record.last_entry,
             last_hash=record.last_hash,
             seed_hash=record.seed.hash,

@@ -11,10 +11,10 @@ from dicefight.service.record import Ticket
 from dicefight.web.site import Visiting
 
 bearer = HTTPBearer(auto_error=False, description="An account's API token, or a seat's: the last part of its link.")
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]
 
 
-def _ticket_if_any(visit: Visiting, fight_id: str, token: _Bearer) -> Ticket | None:
+def ticket_if_any(visit: Visiting, fight_id: str, token: Bearer) -> Ticket | None:
     if not token or visit.account:
         return visit.fights.visible(fight_id, visit.account).ticket_of(visit.account)
     if (ticket := visit.fights.ticket(token.credentials)).fight_id != fight_id:
@@ -22,10 +22,10 @@ def _ticket_if_any(visit: Visiting, fight_id: str, token: _Bearer) -> Ticket | N
     return ticket
 
 
-MaybeSeated = Annotated[Ticket | None, Depends(_ticket_if_any)]
+MaybeSeated = Annotated[Ticket | None, Depends(ticket_if_any)]
 
 
-async def _ticket(ticket: MaybeSeated) -> Ticket:
+def seat_of(ticket: MaybeSeated) -> Ticket:
     if ticket is None:
         raise ForbiddenError("This needs the token of a seat in this fight, sent as: Authorization: Bearer TOKEN.")
     return ticket
@@ -35,10 +35,10 @@ def _bout(visit: Visiting, fight_id: str, _: MaybeSeated) -> Bout:
     return visit.fights.read(fight_id)
 
 
-def _by_token(visit: Visiting, token: _Bearer) -> Ticket:
+def _by_token(visit: Visiting, token: Bearer) -> Ticket:
     return visit.fights.ticket(token.credentials if token else "")
 
 
 ByToken = Annotated[Ticket, Depends(_by_token)]
-Seated = Annotated[Ticket, Depends(_ticket)]
+Seated = Annotated[Ticket, Depends(seat_of)]
 Watching = Annotated[Bout, Depends(_bout)]

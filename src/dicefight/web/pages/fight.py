@@ -1,5 +1,6 @@
 """The fight page, and all that a seat can do on it."""
 
+import json
 from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from typing import Any
@@ -10,9 +11,11 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from dicefight.core.errors import DicefightError, SetupError
 from dicefight.core.latecomers import write_join
+from dicefight.core.log import Entry
 from dicefight.core.names import REFEREE, find_speaker, has_speaker
 from dicefight.service import challenges, fair_dice, moves, seats, timeouts
-from dicefight.web.following import PAGE, After, EntryNumber, catch_up, follow
+from dicefight.service.bout import Bout
+from dicefight.web.following import PAGE, After, EntryNumber, Streaming, catch_up
 from dicefight.web.forms import Posted, Posting
 from dicefight.web.pages.account import change_subscription
 from dicefight.web.pages.draft import Draft, Row
@@ -41,10 +44,13 @@ def update(visit: Visiting, view: Viewing, after: After) -> dict[str, Any]:
 
 
 @both(router, "GET", "/live", response_class=EventSourceResponse)
-async def live(visit: Visiting, view: Viewing, after: After) -> AsyncIterator[ServerSentEvent]:
-    async for bout, entries in follow(visit.fights, view.bout.id, after):
-        data = replace(view, bout=bout).update(entries)
-        yield ServerSentEvent(data=data, id=str(entries[-1].number) if entries else None, retry=1000)
+async def live(streams: Streaming, view: Viewing, after: After) -> AsyncIterator[ServerSentEvent]:
+    def draw(bout: Bout, entries: list[Entry]) -> list[ServerSentEvent]:
+        data = json.dumps(replace(view, bout=bout).update(entries))
+        return [ServerSentEvent(raw_data=data, id=str(entries[-1].number) if entries else None, retry=1000)]
+
+    async for event in streams.of_fight(view.bout.id, after, draw, (view.base, view.ticket, view.moderates)):
+        yield event
 
 
 def _act(visit: Visit, view: View, posted: Posted, action: Callable[[], object]) -> Response:
@@ -68,7 +74,8 @@ def move(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Res
         seat, text = _spoken(view, posted)
         if posted["emote"].strip():
             text += f"{' ' if '|' in text else ' | '}{posted['emote']}"
-        moves.play(visit.fights, ticket, seat, text, posted.number(f"key.{seat}") or 0)
+        key = posted.number(f"key.{seat}") or 0
+        visit.fights.batches.submit(lambda: moves.play(visit.fights, ticket, seat, text, key)).result()
 
     return _act(visit, view, posted, play)
 

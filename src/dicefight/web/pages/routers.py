@@ -1,42 +1,7 @@
-"""Every page."""
+"""Every page. Routes are tried in order, so the busiest come first."""
 
-from dicefight.web.pages import (
-    account,
-    admin,
-    characters,
-    doors,
-    entrant,
-    fight,
-    game_log,
-    house_rules,
-    imports,
-    lobby,
-    odds,
-    organiser,
-    records,
-    rules,
-    start,
-    tournaments,
-)
+from importlib import import_module
 
-ROUTERS = [
-    each.router
-    for each in (
-        account,
-        admin,
-        characters,
-        doors,
-        entrant,
-        fight,
-        game_log,
-        house_rules,
-        imports,
-        lobby,
-        odds,
-        organiser,
-        records,
-        rules,
-        start,
-        tournaments,
-    )
-]
+_PAGES = """fight account admin characters doors entrant game_log house_rules imports lobby odds organiser records rules
+    start tournaments"""
+ROUTERS = [import_module(f"dicefight.web.pages.{each}").router for each in _PAGES.split()]

@@ -11,7 +11,7 @@ from dicefight.service.tournaments import entering, organising, publishing, rati
 from dicefight.service.tournaments.overview import Overview, overview
 from dicefight.web import bracket_chart
 from dicefight.web.downloads import tournament_download
-from dicefight.web.following import changes
+from dicefight.web.following import Streaming
 from dicefight.web.site import Visiting
 
 router = APIRouter()
@@ -49,8 +49,8 @@ def tournament_page(visit: Visiting, event: Event) -> Response:
 
 
 @router.get("/t/{tournament_id}/live", response_class=EventSourceResponse)
-async def live(visit: Visiting, event: Event) -> AsyncIterator[ServerSentEvent]:
-    async for _ in changes(visit.fights, event.id):
+async def live(streams: Streaming, event: Event) -> AsyncIterator[ServerSentEvent]:
+    async for _ in streams.of_changes(event.id):
         yield ServerSentEvent(data="changed", retry=1000)
 
 

@@ -85,7 +85,7 @@ class View:
             Standing(
                 name=each.name,
                 team=each.sheet.team,
-                card=self.rulebook.card(fight, each),
+                card=self.bout.card(fight, each),
                 out=not each.in_fight,
                 duty=duties.get(each.name, ""),
                 won=each.name in winners,

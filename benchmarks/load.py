@@ -1,0 +1,143 @@
+"""Durable moves a second, spectators, and whether a long fight or a large database costs more."""
+
+import asyncio
+import random
+import re
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+from statistics import median, quantiles
+from time import perf_counter
+
+from benchmarks.measuring import report
+from benchmarks.traffic import Duel, Wire, dicefight, scratch, server, stored
+from dicefight.service import moves
+
+PLAYERS, MOVES_EACH, ROUNDS = 32, 60, 9
+FIGHTS, SPECTATORS, SECONDS_BETWEEN_MOVES, MOVES_WATCHED = 200, 1_000, 2, 10
+
+
+async def _rate(port, moves_of_each):
+    async def play(move):
+        wire = await Wire().open(port)
+        for _ in range(MOVES_EACH):
+            await move(wire)
+
+    start = perf_counter()
+    await asyncio.gather(*map(play, moves_of_each))
+    return len(moves_of_each) * MOVES_EACH / (perf_counter() - start)
+
+
+def moving():
+    with scratch() as folder:
+        with stored(folder / "ours") as fights:
+            duels = [[Duel(fights) for _ in range(PLAYERS)] for _ in range(ROUNDS)]
+        bare = sys.executable, Path(__file__).with_name("peers") / "bare_handler.py", folder / "bare"
+        row = [lambda wire: wire.ask("/fights/1/moves", {"move": "attack | steps in behind the blade", "key": 1})]
+        with dicefight(folder / "ours") as (_, port), server(*bare) as (_, peer_port):
+            rates = [
+                (asyncio.run(_rate(port, [each.move for each in some])), asyncio.run(_rate(peer_port, row * PLAYERS)))
+                for some in duels
+            ]
+    ours, peer = map(median, zip(*rates, strict=True))
+    report(
+        f"durable moves a second, from {PLAYERS} clients",
+        f"{ours:,.0f}",
+        f"a bare handler {peer:,.0f}",
+        ours / peer,
+        0.5,
+    )
+
+
+async def _delays(port, duels):
+    sent, delays = {}, []
+
+    async def watch(duel, wire):
+        while True:
+            size = int(await wire.reader.readline(), 16)
+            if found := re.search(rb"^id: (\d+)", await wire.reader.readexactly(size + 2), re.MULTILINE):
+                now, seen = perf_counter(), wire.seen
+                delays.extend(now - sent[duel, number] for number in range(seen + 1, int(found[1]) + 1))
+                wire.seen = int(found[1])
+
+    async def play(duel):
+        wire = await Wire().open(port)
+        await asyncio.sleep(random.uniform(0, SECONDS_BETWEEN_MOVES))
+        for _ in range(MOVES_WATCHED):
+            sent[duel, duel.last + 1] = perf_counter()
+            await duel.move(wire)
+            await asyncio.sleep(random.uniform(0.5, 1.5) * SECONDS_BETWEEN_MOVES)
+
+    watching = []
+    for duel in duels * (SPECTATORS // FIGHTS):
+        wire = await Wire().open(port)
+        wire.seen = duel.last
+        await wire.send(f"/f/{duel.id}/live?after={duel.last}")
+        watching.append(asyncio.create_task(watch(duel, wire)))
+    await asyncio.gather(*map(play, duels))
+    assert len(delays) == SPECTATORS * MOVES_WATCHED, len(delays)
+    return delays
+
+
+def watching():
+    with scratch() as folder:
+        with stored(folder / "ours") as fights:
+            duels = [Duel(fights) for _ in range(FIGHTS)]
+        with dicefight(folder / "ours") as (process, port):
+            cuts = quantiles(asyncio.run(_delays(port, duels)), n=100)
+            peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 / 1e6
+    print(
+        f"  {SPECTATORS:,} spectators on {FIGHTS} fights, at {FIGHTS / SECONDS_BETWEEN_MOVES:.0f} moves a second: "
+        f"a move reaches them in {cuts[49] * 1000:.0f} ms, and {cuts[98] * 1000:.0f} ms at the 99th percentile "
+        f"(target 250); at most {peak:.0f} MB (target 300)"
+    )
+
+
+def _lengthened(fights, entries):
+    duel = Duel(fights)
+    ticket = fights.ticket(duel.tokens["Ana"])
+    while duel.last < entries:
+        duel.last = moves.play(fights, ticket, "Ana", "emote | circles, and looks for an opening", None)[1].number
+    duel.key = fights.read(duel.id).key(duel.seat)
+    return duel
+
+
+def _multiply(file, fight_id, times):
+    """Copies of one fight, with its log."""
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("CREATE TEMP TABLE copies (name)")
+        database.executemany("INSERT INTO copies VALUES (hex(randomblob(8)))", [()] * times)
+        for table, key in (("fights", "id"), ("entries", "fight_id")):
+            columns = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+            picked = ", ".join("name" if each == key else f'"{each}"' for each in columns)
+            database.execute(f"INSERT INTO {table} SELECT {picked} FROM copies, {table} WHERE {key} = ?", [fight_id])
+
+
+async def _costs(port, duel):
+    wire, costs = await Wire().open(port), {}
+    asks = {
+        "its page": lambda: wire.ask(f"/f/{duel.id}"),
+        "the lobby": lambda: wire.ask("/fights"),
+        "a move": lambda: duel.move(wire),
+    }
+    for name, ask in asks.items():
+        times = []
+        for _ in range(100):
+            start = perf_counter()
+            await ask()
+            times.append(perf_counter() - start)
+        costs[name] = median(times) * 1000
+    return ", ".join(f"{name} {cost:.1f} ms" for name, cost in costs.items())
+
+
+def growing():
+    for entries, count in ((100, 100), (10_000, 100), (100, 100_000)):
+        with scratch() as folder:
+            with stored(folder / "ours") as fights:
+                duel, other = _lengthened(fights, entries), _lengthened(fights, 10)
+            _multiply(folder / "ours", other.id, count - 2)
+            with dicefight(folder / "ours") as (_, port):
+                print(
+                    f"  a fight of {entries:,} entries, among {count:,}: {asyncio.run(_costs(port, duel))}", flush=True
+                )

@@ -1,0 +1,101 @@
+"""Servers to measure, and a client light enough to leave them the machine."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dicefight.core.setup import Setup
+from dicefight.rulebooks import rulebook
+from dicefight.service import challenges
+from dicefight.service.community import Community
+from dicefight.service.fights import Fights
+from dicefight.service.record import Arrangement
+from dicefight.store.upgrade import open_database
+
+COMMAND = Path(sys.executable).with_name("dicefight")
+
+
+@contextmanager
+def scratch():
+    """Beside the checkout, since a system's temporary folder may be in memory."""
+    with TemporaryDirectory(dir=Path(sys.prefix)) as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def stored(file):
+    with closing(open_database(f"sqlite:///{file}", durable=False)) as database:
+        yield Fights(Community(database))
+
+
+@contextmanager
+def server(*command, **environment):
+    """Gives the process and its port."""
+    quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen(command, env=os.environ | environment, **quiet) as process:
+        try:
+            yield process, int(process.stdout.readline().rpartition(":")[2])
+        finally:
+            process.terminate()
+
+
+def dicefight(file):
+    # Each player comes through a named proxy, from an address of their own.
+    return server(COMMAND, "serve", "--port", "0", "--proxy", "127.0.0.1", DICEFIGHT_DATABASE_URL=f"sqlite:///{file}")
+
+
+class Wire:
+    """One HTTP connection."""
+
+    opened = 0
+
+    async def open(self, port):
+        Wire.opened += 1
+        self.address = f"10.0.{Wire.opened // 250}.{Wire.opened % 250}"
+        self.reader, self.writer = await asyncio.open_connection("127.0.0.1", port)
+        return self
+
+    async def send(self, path, body=None, token=""):
+        data = json.dumps(body).encode() if body else b""
+        self.writer.write(
+            f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: bench\r\nX-Forwarded-For: {self.address}\r\n"
+            f"Authorization: Bearer {token}\r\n"
+            f"Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode()
+            + data
+        )
+        head = await self.reader.readuntil(b"\r\n\r\n")
+        assert head.startswith(b"HTTP/1.1 200"), head
+        return head
+
+    async def ask(self, path, body=None, token=""):
+        head = await self.send(path, body, token)
+        return await self.reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0]))
+
+
+class Duel:
+    """A public duel that never ends, in which whoever is asked makes the plain move."""
+
+    def __init__(self, fights):
+        setup = Setup.checked(rulebook("drache-armed"), [{"name": "Ana"}, {"name": "Bo"}], {"hits": 100})
+        created = challenges.create(fights, setup, Arrangement(visibility="public"))
+        self.id, self.tokens = created.bout.id, {seat: created.token(seat) for seat in setup.names}
+        for token in self.tokens.values():
+            challenges.accept(fights, fights.ticket(token))
+        bout = fights.read(self.id)
+        self.seat, self.verb, self.last = bout.waiting_on[0], "attack", bout.record.last_entry
+        self.key = bout.key(self.seat)
+
+    async def move(self, wire):
+        """After an attack the other is asked to defend, and then to attack. Either way, their key is the last entry."""
+        body = {"move": f"{self.verb} | steps in behind the blade", "key": self.key}
+        reply = await wire.ask(f"/api/v1/fights/{self.id}/moves", body, self.tokens[self.seat])
+        self.key = self.last = self.last + 1
+        if self.verb == "attack":
+            self.seat = "Bo" if self.seat == "Ana" else "Ana"
+        self.verb = "defend" if self.verb == "attack" else "attack"
+        return reply

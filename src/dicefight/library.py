@@ -1,0 +1,64 @@
+"""The way in for a Python program."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dicefight.core.dice import Dice, Seed
+from dicefight.core.match import Match, Step
+from dicefight.core.names import find_name
+from dicefight.core.setup import Setup
+from dicefight.odds.blind import blind
+from dicefight.odds.chances import chances
+from dicefight.rulebooks import rulebook
+
+
+class Fight:
+    """One fight, in memory."""
+
+    def __init__(
+        self,
+        rules: str,
+        fighters: Sequence[str | Mapping[str, Any]],
+        options: Mapping[str, Any] | None = None,
+        *,
+        seed: str | None = None,
+        table_dice: bool = False,
+    ) -> None:
+        """Each fighter is a name, or a sheet as in a fight file. Raises SetupError."""
+        sheets = [{"name": each} if isinstance(each, str) else each for each in fighters]
+        dice = Dice() if table_dice else Dice(Seed.new() if seed is None else Seed(seed))
+        self._match = Match(Setup.checked(rulebook(rules), sheets, options), dice)
+        self._story: list[str] = []
+        self._tell(self._match.begin())
+
+    def _tell(self, step: Step) -> list[str]:
+        lines = [self._match.setup.rulebook.narrator.narrate(event).plain for event in step.events]
+        self._story += lines
+        return lines
+
+    def play(self, seat: str, move: str) -> list[str]:
+        """Makes a move as it would be typed, and tells what happened. A MoveError changes nothing."""
+        return self._tell(self._match.play(find_name(seat, self._match.seats), move))
+
+    def moves(self, seat: str) -> list[str]:
+        """What the seat may say now, such as `attack [augmented]`."""
+        return [
+            offer.usage for section in self._match.menu(find_name(seat, self._match.seats)) for offer in section.open
+        ]
+
+    def odds(self) -> dict[str, float]:
+        """Each fighter's chance to win: exact in Drache's contests, and otherwise from simulated fights."""
+        return chances(blind(self._match.setup, self._match.position)).win
+
+    def summary(self) -> dict[str, Any]:
+        """As `dicefight run --json` prints it."""
+        return self._match.summary()
+
+    @property
+    def waiting_on(self) -> list[str]:
+        """Empty once the fight is over."""
+        return list(self._match.duties)
+
+    @property
+    def story(self) -> list[str]:
+        return list(self._story)

@@ -1,0 +1,52 @@
+"""How much one client may ask of a worker: requests a minute, and streams at once."""
+
+import time
+from collections import Counter
+from math import ceil
+
+from fastapi import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from dicefight.core import limits
+from dicefight.service.errors import TooOftenError
+from dicefight.web import failures
+from dicefight.web.clients import address_of, is_this_machine
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._began = time.monotonic()
+        self._requests: Counter[str] = Counter()
+        self._streams: Counter[str] = Counter()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # Behind a proxy that was not named, everyone would share the allowance of this machine.
+        if scope["type"] != "http" or is_this_machine(client := address_of(scope)):
+            return await self._app(scope, receive, send)
+        is_stream = scope["path"].endswith("/live")
+        if refusal := self._refusal(client, is_stream):
+            return await failures.refusal(Request(scope), refusal)(scope, receive, send)
+
+        async def weighed() -> Message:
+            message = await receive()
+            self._requests[client] += len(message.get("body", b"")) // limits.BYTES_A_REQUEST
+            return message
+
+        self._streams[client] += is_stream
+        try:
+            return await self._app(scope, weighed, send)
+        finally:
+            self._streams[client] -= is_stream
+            if not self._streams[client]:
+                del self._streams[client]
+
+    def _refusal(self, client: str, is_stream: bool) -> TooOftenError | None:
+        if (seconds := time.monotonic() - self._began) >= 60:
+            self._began, self._requests, seconds = time.monotonic(), Counter(), 0
+        self._requests[client] += 1
+        if self._requests[client] > limits.REQUESTS_A_MINUTE:
+            return TooOftenError("That is too many requests. Try again in a minute.", ceil(60 - seconds))
+        if is_stream and self._streams[client] >= limits.STREAMS:
+            return TooOftenError(f"One address may watch {limits.STREAMS} things at once. Close some.", 10)
+        return None
