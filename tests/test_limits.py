@@ -34,7 +34,10 @@ def duel(fighters=("Ana", "Bo"), **others):
 
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}*a{n}]\n" for n in range(12))
-REPEATED = '<table><table-row number-rows-repeated="999999"><table-cell number-columns-repeated="9999" value="1"/></table-row></table>'
+REPEATED = (
+    '<table><table-row number-rows-repeated="999999">'
+    '<table-cell number-columns-repeated="9999" value="1"/></table-row></table>'
+)
 CASES = {
     "a large file": ("run", lambda: " " * (limits.FILE_BYTES + 1), "larger than"),
     "a large table": ("roster", lambda: "a," * limits.TABLE_BYTES, "larger than"),
@@ -47,8 +50,9 @@ CASES = {
     "repeated cells": ("roster", lambda: workbook(REPEATED), "cells|too much"),
     "fighters": ("run", lambda: duel(map("F{}".format, range(50_000)), rules="nwn"), "24"),
     "an emote": ("run", lambda: duel(moves=["Ana: emote | " + "la " * 1_000_000]), "the most is 6,000"),
-    "dice": ("run", lambda: duel(moves=["Referee: call Ana dice 999999999d999999999 | why"]), "at most"),
-    "a simulation": (f"simulate --fights {limits.SIMULATED_FIGHTS + 1}", duel, "10000000"),
+    "dice": ("run", lambda: duel(moves=["Referee: call Ana dice 999999999d999999999 | why"]), "1 to 100 dice"),
+    "the solver": ("odds", lambda: duel(options={"hits": 1000}), "up to 20 hits"),
+    "a simulation": (f"simulate -n {limits.SIMULATED_FIGHTS + 1}", duel, "10000000"),
     "a large archive": ("verify", lambda: "[" * 1_000_000, "not an archive"),
 }
 
@@ -61,12 +65,6 @@ def test_a_command_refuses(case, tmp_path):
     assert done.returncode in (1, 2)
     assert re.search(cause, done.stderr + done.stdout)
     assert len(done.stderr + done.stdout) < 2_000
-
-
-def test_the_solver_leaves_a_duel_that_is_too_long_to_simulation(tmp_path):
-    (file := tmp_path / "long.json").write_text(duel(options={"hits": limits.EXACT_HITS + 1, "styles": True}))
-    done = subprocess.run([COMMAND, "odds", file, "--json"], capture_output=True, text=True, preexec_fn=capped)
-    assert json.loads(done.stdout)["exact"] is False
 
 
 def test_the_server_refuses():

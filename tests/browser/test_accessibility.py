@@ -11,7 +11,8 @@ NOT_PAGES = re.compile(r".*/(live|update|file|archive|calendar.*)")
 
 
 def serious(page):
-    found = Axe().run(page).response["violations"]
+    # Preloading would copy our styles inline, which the content security policy forbids.
+    found = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
     return [
         (page.url, each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")
     ]
@@ -23,7 +24,12 @@ def test_axe_finds_nothing_serious_on_any_page(visitor, look, fights, community,
         accounts.named(community, "Herald"),
         Seats(client, "nwn", arrangement={"table_dice": True, "solo": True}),
     )
-    values = made.values | {"rules": "shinobi", "fight_id": made.finished["nwn"][0], "token": logged.tokens["Referee"]}
+    values = made.values | {
+        "rules": "shinobi",
+        "key": "nwn",
+        "fight_id": made.finished["nwn"][0],
+        "token": logged.tokens["Referee"],
+    }
     tokens = {
         "e": made.values["entry_token"],
         "welcome": welcome,
@@ -37,7 +43,7 @@ def test_axe_finds_nothing_serious_on_any_page(visitor, look, fights, community,
         "/dice",
     }
     paths = [
-        route.format_map(values | {"token": tokens.get(route.split("/")[1], values["token"])})
+        route.format_map(values | dict.fromkeys(("token", "secret"), tokens.get(route.split("/")[1], values["token"])))
         for route in routes
         if not NOT_PAGES.fullmatch(route) and route.removeprefix("/f/{fight_id}") not in for_seats
         if not re.fullmatch("/s/{token}/(replay|post|dice)", route)

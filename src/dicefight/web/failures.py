@@ -42,7 +42,9 @@ def _respond(request: Request, status: int, kind: str, problems: list[str], head
     visit.problems = problems
     if status in (429, 500, 503):  # the page must not need the database
         visit.account = None
-    return visit.page("failure.html", status)
+    page = visit.page("failure.html", status)
+    page.headers.update(headers or {})
+    return page
 
 
 def refusal(request: Request, error: DicefightError) -> Response:
