@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dicefight.chat.messages import Button
 from dicefight.core import log, menu
 from dicefight.core.offers import Choice, Number, Offer, Values, Word
+from dicefight.core.replay import ASIDE
 from dicefight.core.stock_moves import least_values
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError
@@ -39,7 +40,7 @@ def _ways(offer: Offer) -> list[Values]:
 
 
 def quick_moves(bout: Bout, seat: str) -> list[Quick]:
-    topics = (*bout.setup.rulebook.topics, menu.CONSENT, menu.ROLL, "aside")
+    topics = (*bout.setup.rulebook.topics, menu.CONSENT, menu.ROLL, ASIDE)
     offers = [offer for section in bout.playing.menu(seat) if section.topic in topics for offer in section.open]
     ranked = []
     for offer in offers:
@@ -71,4 +72,4 @@ def read_button(bout: Bout, words: str) -> tuple[str, int, str]:
     found = [each.text for each in quick_moves(bout, seat) if code in (each.code, "-")]
     if int(key) != bout.key(seat) or (not found and code != "-"):
         raise ConflictError(f"The fight has moved on since that button. {bout.awaiting}".strip())
-    return seat, int(key), [*found, ""][0]
+    return seat, int(key), found[0] if found else ""

@@ -37,6 +37,11 @@ class _Ways(Form):
     house_rules: str = ""
 
 
+def _subject(made: Challenge, part: int | str = "") -> str:
+    """Of the hold on one part. With no part, it is how the subjects of them all start."""
+    return f"challenge:{made.id}/{part}"
+
+
 def _fighter(parley: Parley, book: Rulebook[Any], text: str) -> dict[str, Any]:
     """`text` is a stored character, a name, a ready-made's label, or `name, label`. With none, it is their nick."""
     nick = re.sub("[:|]", " ", parley.heard.who.nick)
@@ -75,11 +80,11 @@ def challenge(parley: Parley) -> Reply:
         for old in CHALLENGES.remove(
             connection, CHALLENGES.c.created_at < made.created_at - _DAY, network=made.network
         ):
-            parley.holds.take_away(f"challenge:{old.id}/")
+            parley.holds.take_away(_subject(old))
         CHALLENGES.add(connection, made)
         for number, (person, _) in enumerate(people):
             if person:
-                parley.holds.give(f"challenge:{made.id}/{number}", person)
+                parley.holds.give(_subject(made, number), person)
         if all("fighter" in part for _, part in people):
             return _begin(parley, made)
     asked = [person for person, part in people if person and "fighter" not in part]
@@ -100,7 +105,7 @@ def _people(
         raise SetupError(
             f"{book.title} takes {book.fighters[0]} to {book.fighters[-1]} fighters. Say {parley.prefix}{USAGE}"
         )
-    yield parley.heard.who, {"team": "challengers" * teams}
+    yield parley.heard.who, {"team": "challengers" if teams else ""}
     seen = [parley.heard.who.identities[-1]]
     for nick, team in [
         *((each, "defenders") for each in foes),
@@ -108,12 +113,12 @@ def _people(
         (ways.referee, ""),
     ]:
         if nick.lower() == _COMPUTER and team and not parley.heard.find(nick):
-            yield None, {"team": team * teams, "fighter": read_entrants(book, "Computer")[0], "computer": True}
+            yield None, {"team": team if teams else "", "fighter": read_entrants(book, "Computer")[0], "computer": True}
         elif nick:
             if (person := parley.person(nick)).identities[-1] in seen:
                 raise SetupError(f"{person.nick} can have only one part in a fight.")
             seen.append(person.identities[-1])
-            yield person, {"team": team * teams} if team else {"referee": True}
+            yield person, {"team": team if teams else ""} if team else {"referee": True}
 
 
 def open_to(parley: Parley) -> list[tuple[Challenge, int]]:
@@ -141,9 +146,8 @@ def accept(parley: Parley) -> Reply:
         (made, number), character = waiting[0], re.sub(r"^as\s+", "", parley.rest)
         part = made.terms["parts"][number]
         part["fighter"] = {} if "referee" in part else _fighter(parley, rulebook(made.terms["rules"]), character)
-        parley.holds.give(
-            f"challenge:{made.id}/{number}", parley.heard.who
-        )  # by their best identity, now that it is known
+        # Held anew by their best identity, now that it is known.
+        parley.holds.give(_subject(made, number), parley.heard.who)
         if all("fighter" in each for each in made.terms["parts"]):
             return _begin(parley, made)
         CHALLENGES.put(connection, made)
@@ -153,10 +157,11 @@ def accept(parley: Parley) -> Reply:
 def decline(parley: Parley) -> Reply:
     if not (found := open_to(parley)):
         raise NotFoundError("No challenge is waiting for your answer.")
+    made, _ = found[0]
     with parley.community.database.writing() as connection:
-        CHALLENGES.remove(connection, id=found[0][0].id)
-        parley.holds.take_away(f"challenge:{found[0][0].id}/")
-    return Reply.aloud(f"{tag(found[0][0].id)} {parley.heard.who.nick} declines. There will be no fight.")
+        CHALLENGES.remove(connection, id=made.id)
+        parley.holds.take_away(_subject(made))
+    return Reply.aloud(f"{tag(made.id)} {parley.heard.who.nick} declines. There will be no fight.")
 
 
 def _begin(parley: Parley, made: Challenge) -> Reply:
@@ -173,10 +178,9 @@ def _begin(parley: Parley, made: Challenge) -> Reply:
     bout = line_ups.agreed(fights, line_up, made.channel).bout
     reply, consents = Reply(), [each.key for each in bout.setup.consents]
     with fights.database.writing() as connection:
-        for number, part in reversed(
-            list(enumerate(parts))
-        ):  # the referee first, so that the fight waits for their word
-            if hold := HOLDS.get(connection, network=made.network, subject=f"challenge:{made.id}/{number}"):
+        # The referee is seated first, so that the fight waits for their word.
+        for number, part in reversed(list(enumerate(parts))):
+            if hold := HOLDS.get(connection, network=made.network, subject=_subject(made, number)):
                 ticket = Ticket(bout.id, bout.record.holder(part["fighter"].get("name", REFEREE)))
                 reply.whispers += _seat(parley, hold, ticket, bout.setup.title)
                 seats.take(fights, ticket)
@@ -185,7 +189,7 @@ def _begin(parley: Parley, made: Challenge) -> Reply:
         if ways.referee:
             challenges.give_the_word(fights, Ticket(bout.id, bout.record.holder(REFEREE)))
         CHALLENGES.remove(connection, id=made.id)
-        parley.holds.take_away(f"challenge:{made.id}/")
+        parley.holds.take_away(_subject(made))
         replace(parley, heard=replace(parley.heard, channel=made.channel)).follow(bout.id)
     return reply
 

@@ -110,7 +110,7 @@ class Conversation:
                 return Reply()  # or there would be two rolls to choose from
             return Reply([Message([plain_roll(parley.rest).told(parley.heard.who.nick)])])
         named = any(bout.match and has_speaker(parley.text, bout.match.seats) for bout, _ in parley.own)
-        if self.prefix == "!" and not named and not said_verb(parley.text.partition("|")[0], self._verbs):
+        if parley.in_irc and not named and not said_verb(parley.text.partition("|")[0], self._verbs):
             return Reply()  # it may be for another bot
         return self.mover.move(parley)
 

@@ -72,31 +72,28 @@ class Mover:
 
     def _play(self, parley: Parley, ticket: Ticket, seat: str, text: str, key: int | None = None) -> None:
         entry = moves.play(parley.fights, ticket, seat, text, key)[1]
-        if parley.prefix == "!" and parley.heard.channel:
+        if parley.in_irc and parley.heard.channel:
             self.seen_here.add((ticket.fight_id, entry.number))
 
     def act(self, parley: Parley) -> Reply:
         """A `/me` line. Just after a defence it describes the result, and otherwise it joins the next move."""
         for bout, ticket in parley.own[:1]:
             text = parley.heard.text
-            if seat := _has_just_answered(parley, bout, ticket):
+            if seat := _seat_that_just_answered(parley, bout, ticket):
                 self._play(parley, ticket, seat, f"emote | {text}")
             elif bout.status == "live":
                 self.acted[ticket] = f"{self.acted.get(ticket, '')}\n{text}".strip()[-limits.EMOTE_LENGTH :]
         return Reply()
 
 
-def _has_just_answered(parley: Parley, bout: Bout, ticket: Ticket) -> str:
+def _seat_that_just_answered(parley: Parley, bout: Bout, ticket: Ticket) -> str:
     turn, own = bout.record.turn_entry, bout.player(ticket).seats
     entries = parley.fights.log(bout, turn - 1) if turn else []
     theirs = [each for each in entries if each.seat in own]
     if not theirs or entries[0].seat in own or (theirs[-1].event(Said) or {}).get("words") == "":
         return ""
-    return (
-        ""
-        if any(isinstance(each, Move) for each in bout.playing.position.answers) and not bout.fight.result
-        else theirs[-1].seat
-    )
+    next_turn_begun = any(isinstance(each, Move) for each in bout.playing.position.answers)
+    return "" if next_turn_begun and not bout.fight.result else theirs[-1].seat
 
 
 def step_out(parley: Parley) -> Reply:
@@ -118,7 +115,7 @@ def legal_moves(parley: Parley) -> Reply:
         return Reply.aside(f"{bout.awaiting} To step out, say {parley.prefix}accept.")
     seat = speaking_seat(bout, ticket)
     menu = bout.match.menu(seat)
-    if parley.prefix == "!" and not parley.rest:
+    if parley.in_irc and not parley.rest:
         return Reply.aside(f"{hints.hint(seat, menu)} Put a ! before it. For more on one, say !help VERB.")
     asked = [each for each in menu if parley.rest or each.topic in bout.setup.rulebook.topics] or menu
     each = (

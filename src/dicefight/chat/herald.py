@@ -11,6 +11,7 @@ from dicefight.chat.buttons import buttons_for
 from dicefight.chat.conversation import Conversation
 from dicefight.chat.messages import Button, Message, Person
 from dicefight.chat.parley import shareable, tag
+from dicefight.core.events import PhraseAdded, SeedSealed
 from dicefight.core.log import Entry
 from dicefight.core.names import REFEREE
 from dicefight.core.story import Line, line
@@ -23,8 +24,9 @@ from dicefight.store.chat import FEEDS, Feed, behind
 _log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_LOOKS, _SECONDS_AFTER_A_FAILURE = 0.4, 5
 _ENTRIES_AT_A_TIME = 5  # of one fight, before the others have their turn
+_ENTRIES_IN_AN_INTRODUCTION = 200
 _KEPT_SECONDS = 7 * 86_400
-_UNTOLD = {SeatTaken.__name__, Accepted.__name__, Began.__name__, "SeedSealed", "PhraseAdded"}
+_UNTOLD = {each.__name__ for each in (SeatTaken, Accepted, Began, SeedSealed, PhraseAdded)}
 
 
 class Outlet(Protocol):
@@ -98,9 +100,8 @@ class Herald:
         if not feed.room:
             room = await self._outlet.open_room(feed.channel, bout.setup.title, bout.id)
             feed = await asyncio.to_thread(self._save, replace(feed, room=room))
-        entries = await asyncio.to_thread(
-            fights.log, bout, posted, posted + _ENTRIES_AT_A_TIME * (1 if feed.revision else 40)
-        )
+        most = _ENTRIES_AT_A_TIME if feed.revision else _ENTRIES_IN_AN_INTRODUCTION
+        entries = await asyncio.to_thread(fights.log, bout, posted, posted + most)
         # What leads up to the fight is told as one message, and after that each move is its own.
         for batch in [[each] for each in entries] if feed.revision else [entries]:
             last = batch[-1].number if batch else posted
@@ -143,7 +144,7 @@ class Herald:
         spared = [hold.nick for each in holders.values() for hold in each if hold.identity not in pings]
         if not moved_on:
             return replace(message, spared=spared)
-        how = "" if bout.match else f" Say {self._talk.prefix}{'order' if bout.waiting_on == [REFEREE] else 'accept'}."
+        how = "" if bout.match else f" Say {self._talk.prefix}{_verb_to_begin(bout)}."
         lines = [*message.lines, line(bout.awaiting + how)]
         return replace(message, lines=lines, pings=list(pings.values()), spared=spared, buttons=_buttons(bout))
 
@@ -168,9 +169,13 @@ class Herald:
                 )
 
 
+def _verb_to_begin(bout: Bout) -> str:
+    return "order" if bout.waiting_on == [REFEREE] else "accept"
+
+
 def _buttons(bout: Bout) -> list[Button]:
     if not bout.match:
-        verb = "order" if bout.waiting_on == [REFEREE] else "accept"
+        verb = _verb_to_begin(bout)
         return [Button("Give the order" if verb == "order" else "Step out", f"{verb} #{bout.id}")]
     if len(bout.asked) == 1 and len(bout.waiting_on) == 1:
         return buttons_for(bout, bout.waiting_on[0])

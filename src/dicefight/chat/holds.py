@@ -22,6 +22,10 @@ def seat_subject(fight_id: str, player: int) -> str:
     return f"seat:{fight_id}/{player}"
 
 
+def entrant_subject(entrant_id: str) -> str:
+    return f"entrant:{entrant_id}"
+
+
 @dataclass(frozen=True)
 class Holds:
     community: Community
@@ -63,11 +67,13 @@ class Holds:
     def _subjects(self, bout: Bout, number: int) -> list[str]:
         """Each way in which that player's seats can be held."""
         player, billing = bout.record.players[number], bout.record.billing
-        subjects = [seat_subject(bout.id, number), *[f"account:{player.account}"] * bool(player.account)]
+        subjects = [seat_subject(bout.id, number)]
+        if player.account:
+            subjects.append(f"account:{player.account}")
         if billing:
             with self.community.database.reading() as connection:
                 entered = ENTRANTS.all(connection, ENTRANTS.c.name.in_(player.fighters), bracket_id=billing.bracket)
-            subjects += [f"entrant:{each.id}" for each in entered if each.stands]
+            subjects += [entrant_subject(each.id) for each in entered if each.stands]
         return subjects
 
     def holders(self, bout: Bout, number: int) -> list[Hold]:
@@ -79,15 +85,10 @@ class Holds:
     def ticket(self, who: Person, bout: Bout) -> Ticket | None:
         if seats := [each for each in self.of(who, "seat") if each.startswith(f"{bout.id}/")]:
             return Ticket(bout.id, int(seats[0].partition("/")[2]))
-        billing = bout.record.billing
-        for entrant in self.entrants(who) if billing else ():
-            if (
-                billing
-                and entrant.bracket_id == billing.bracket
-                and entrant.stands
-                and entrant.name in bout.setup.names
-            ):
-                return Ticket(bout.id, bout.record.holder(entrant.name))
+        if billing := bout.record.billing:
+            for entrant in self.entrants(who):
+                if entrant.bracket_id == billing.bracket and entrant.stands and entrant.name in bout.setup.names:
+                    return Ticket(bout.id, bout.record.holder(entrant.name))
         return bout.ticket_of(self.account(who))
 
     def rename(self, old: str, new: Person) -> None:

@@ -44,11 +44,12 @@ async def _while_leased(bot: Bot, renew: Callable[[str], bool], wanted: Callable
         while not (await asyncio.wait([running], timeout=_SECONDS_BETWEEN_LOOKS))[0]:
             looks += 1
             with suppress(StorageError):
-                due = looks % _LOOKS_BETWEEN_RENEWALS == 0 or status != bot.status
-                if not await asyncio.to_thread(wanted) or (
-                    due and not await asyncio.to_thread(renew, status := bot.status)
-                ):
+                if not await asyncio.to_thread(wanted):
                     return
+                if looks % _LOOKS_BETWEEN_RENEWALS == 0 or status != bot.status:
+                    status = bot.status
+                    if not await asyncio.to_thread(renew, status):
+                        return
         running.result()
     finally:
         running.cancel()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dicefight.chat.holds import seat_subject
+from dicefight.chat.holds import entrant_subject, seat_subject
 from dicefight.chat.messages import Message, Person, Reply
 from dicefight.chat.parley import Parley, shareable, tag
 from dicefight.core.errors import DicefightError, SetupError
@@ -23,6 +23,13 @@ def _event(parley: Parley) -> Overview:
     if not (feeds := parley.feeds("tournaments")):
         raise NotFoundError(f"No tournament is held here. Its organiser brings one in with {parley.prefix}watch NAME.")
     return overview(parley.community, feeds[0].subject, parley.account)
+
+
+def _organised_brackets(parley: Parley) -> list[BracketShown]:
+    """Those of this channel's tournament, if it has one and the speaker organises it."""
+    if parley.feeds("tournaments") and (event := _event(parley)).you_organise:
+        return event.brackets
+    return []
 
 
 def watch(parley: Parley) -> Reply:
@@ -53,7 +60,9 @@ def enter(parley: Parley) -> Reply:
         earlier = [each.player for each in parley.holds.entrants(who) if not each.account_id]
         entry = entry.model_copy(update={"player": earlier[0]}) if earlier and entry.player else entry
         entrant = entering.enter(parley.community, parley.account, event.id, entry).entrant
-        whispers = [] if parley.account else parley.holds.give(f"entrant:{entrant.id}", who, f"{entrant.name}'s entry")
+        whispers = (
+            [] if parley.account else parley.holds.give(entrant_subject(entrant.id), who, f"{entrant.name}'s entry")
+        )
     said = f"{entrant.name} is entered" + (", for the organiser to approve." if entrant.status == "pending" else ".")
     return Reply([Message.of(said)], whispers=whispers)
 
@@ -139,9 +148,8 @@ def seat(parley: Parley) -> Reply:
     if not name:
         raise SetupError(f"Say {parley.prefix}seat NAME NICK.")
     person, subjects = parley.person(nick), dict[str, list[str]]()
-    event = _event(parley) if parley.feeds("tournaments") else None
-    for entry in (entry for each in event.brackets for entry in each.entries) if event and event.you_organise else ():
-        subjects.setdefault(entry.name, []).append(f"entrant:{entry.id}")
+    for entry in (entry for each in _organised_brackets(parley) for entry in each.entries):
+        subjects.setdefault(entry.name, []).append(entrant_subject(entry.id))
     for bout in parley.bouts:
         for number, player in enumerate(bout.record.players):
             if bout.status == "live" and not (bout.record.billing or player.account or player.computer):
@@ -163,13 +171,8 @@ def _restorable(parley: Parley) -> list[tuple[Hold, Person, str]]:
         if bout.status == "live"
         for number, player in enumerate(bout.record.players)
     }
-    if parley.feeds("tournaments") and (event := _event(parley)).you_organise:
-        names |= {
-            f"entrant:{entry.id}": entry.name
-            for each in event.brackets
-            if each.status != "over"
-            for entry in each.entries
-        }
+    unfinished = [each for each in _organised_brackets(parley) if each.status != "over"]
+    names |= {entrant_subject(entry.id): entry.name for each in unfinished for entry in each.entries}
     back = ((hold, parley.heard.find(hold.nick)) for hold in parley.holds.dropped() if hold.subject in names)
     return [(hold, person, names[hold.subject]) for hold, person in back if person]
 

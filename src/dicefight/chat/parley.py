@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from sqlalchemy import ColumnElement
+
 from dicefight.chat.holds import Holds
 from dicefight.chat.messages import Heard, Person
 from dicefight.core.words import listed, quoted
@@ -50,6 +52,10 @@ class Parley:
     def community(self) -> Community:
         return self.fights.community
 
+    @property
+    def in_irc(self) -> bool:
+        return self.prefix == "!"
+
     @cached_property
     def account(self) -> Account | None:
         return self.holds.account(self.heard.who)
@@ -83,11 +89,11 @@ class Parley:
     def feeds(self, of: str) -> list[Feed]:
         """Those of this channel's `fights` or `tournaments`, the latest first."""
         table = schema.metadata.tables[of]
-        fitting = [
-            table.select().where(table.c.id == FEEDS.c.subject).exists(),
-            FEEDS.c.subject.startswith(self.tag * (of == "fights")),
-        ]
-        fitting += [FEEDS.c.channel == self.heard.channel] if self.heard.channel else []
+        fitting: list[ColumnElement[bool]] = [table.select().where(table.c.id == FEEDS.c.subject).exists()]
+        if of == "fights":
+            fitting.append(FEEDS.c.subject.startswith(self.tag))
+        if self.heard.channel:
+            fitting.append(FEEDS.c.channel == self.heard.channel)
         with self.community.database.reading() as connection:
             order = FEEDS.c.updated_at.desc()
             return FEEDS.all(
@@ -111,10 +117,10 @@ class Parley:
 
     def seat(self) -> tuple[Bout, Ticket]:
         if not self.own:
-            again = " If you had a seat, tell me its code in private (rejoin CODE), or ask an organiser." * (
-                self.prefix == "!"
-            )
-            raise NotFoundError(f"You have no seat in a fight here. Start one with {self.prefix}challenge.{again}")
+            refusal = f"You have no seat in a fight here. Start one with {self.prefix}challenge."
+            if self.in_irc:
+                refusal += " If you had a seat, tell me its code in private (rejoin CODE), or ask an organiser."
+            raise NotFoundError(refusal)
         self._only_one([bout for bout, _ in self.own])
         return self.own[0]
 

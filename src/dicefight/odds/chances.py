@@ -12,6 +12,7 @@ from dicefight.core.replay import ASIDE
 from dicefight.core.stock_moves import least_values, written
 from dicefight.odds.computer import computer_move
 from dicefight.odds.estimates import interval, sample
+from dicefight.odds.playouts import has_solver
 
 Interval = tuple[float, float]
 FIGHTS = 2000
@@ -37,7 +38,7 @@ class Odds:
 
 
 def is_exact(match: Match) -> bool:
-    if match.setup.rulebook.tactics:
+    if not has_solver(match.setup.rulebook):
         return False
     from dicefight.odds.drache import positions  # NumPy is slow to import
 

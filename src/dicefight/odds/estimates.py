@@ -17,7 +17,9 @@ def interval(count: int, of: int) -> tuple[float, float]:
     """Wilson's, which holds up near 0 and 1."""
     middle, scale = count + _Z**2 / 2, of + _Z**2
     spread = _Z * sqrt(count * (of - count) / of + _Z**2 / 4)
-    return max(0, (middle - spread) / scale) if count else 0, min(1, (middle + spread) / scale) if count < of else 1
+    low = max(0, (middle - spread) / scale) if count else 0
+    high = min(1, (middle + spread) / scale) if count < of else 1
+    return low, high
 
 
 @dataclass
@@ -42,12 +44,8 @@ def sample(
     round_cap: int = ROUND_CAP,
 ) -> Sample:
     """The computer plays every side. It stops early when the time is up, after one fight at least."""
-    found, random, player, deadline = (
-        Sample(),
-        Random(seed.encode(errors="replace")),
-        computer_for(setup.rulebook),
-        monotonic() + seconds,
-    )
+    found, random = Sample(), Random(seed.encode(errors="replace"))
+    player, deadline = computer_for(setup.rulebook), monotonic() + seconds
     while found.fights < fights and (not found.fights or monotonic() < deadline):
         played = Playout(setup, player, random, position).run(round_cap)
         found.fights += 1

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -13,18 +14,30 @@ from dicefight.core.position import Answer, Position
 from dicefight.core.replay import INTERRUPTS, interrupt, next_turn
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import Setup
+from dicefight.core.stock_moves import least_values
 from dicefight.core.table import Offers, Question, Table, Wanted
 
 Player = Callable[[Fight[Any], Question], Move]
 ROUND_CAP = 100
 
 
-def computer_for(book: Rulebook[Any]) -> Player:
-    if book.tactics:
-        return book.tactics
-    from dicefight.odds.drache import perfect_play  # NumPy is slow to import
+def has_solver(book: Rulebook[Any]) -> bool:
+    return book.key.startswith("drache-")
 
-    return perfect_play.choose
+
+def computer_for(book: Rulebook[Any]) -> Player:
+    if has_solver(book):
+        from dicefight.odds.drache import perfect_play  # NumPy is slow to import
+
+        return perfect_play.choose
+    return book.tactics or partial(_answer_plainly, book)
+
+
+def _answer_plainly(book: Rulebook[Any], fight: Fight[Any], question: Question) -> Move:
+    """As a clock would, for a rulebook with no tactics."""
+    offers, plainly = [each for each in question.offers() if each.open], book.topics[question.topic].plainly
+    offer = next((each for each in offers if each.title == plainly), offers[0])
+    return Move(question.fighter.name, question.topic, offer.verb, least_values(offer))
 
 
 class Playout(Table):
@@ -40,9 +53,9 @@ class Playout(Table):
         self._stored = deque(position.answers if position else ())
 
     def run(self, round_cap: int = ROUND_CAP) -> "Playout":
-        """A fight that is still going after that many more rounds has no result. Only tactics can fail to end one."""
+        """A fight that is still going after that many more rounds has no result. Perfect play always ends one."""
         fight, setup = self.fight, self._setup
-        last_round = fight.round + round_cap if setup.rulebook.tactics else float("inf")
+        last_round = float("inf") if has_solver(setup.rulebook) else fight.round + round_cap
         while fight.result is None and fight.round <= last_round:
             next_turn(self, setup, fight)
         return self

@@ -45,7 +45,7 @@ class IrcBot:
                     _log.info("IRC: %s.", self.status)
                     await _Session(self._talk, link, self._settings).run()
             except (OSError, ValueError, StorageError) as error:
-                self.status = f"not connected ({error or 'no answer'}); trying again"
+                self.status = f"not connected ({str(error) or 'no answer'}); trying again"
                 _log.warning("IRC: %s.", self.status)
             await asyncio.sleep(wait)
             wait = min(2 * wait, _LONGEST_WAIT)
@@ -148,12 +148,10 @@ class _Session:
 
     async def _hear(self, line: Line, nick: str, target: str, said: str) -> None:
         account, seen = (line.tags or {}).get("account"), self._find(nick)
-        identities = (*([f"account:{self._fold(account)}"] if account else []), *(seen.identities if seen else ()))
+        signed_in = (f"account:{self._fold(account)}",) if account else ()
+        identities = signed_in + (seen.identities if seen else ())
         channel = target if target in self._present else ""
-        if self._settings.trust and self._fold(self._settings.trust) in (
-            self._fold(nick),
-            *identities[: bool(account)],
-        ):
+        if self._settings.trust and self._fold(self._settings.trust) in (self._fold(nick), *signed_in):
             await self._hear_dice_bot(channel, said)
             return
         if line.command == "NOTICE" or len(self._tasks) > _MOST_UNSENT:
@@ -182,5 +180,7 @@ class _Session:
             reply = await asyncio.to_thread(guarded, reply.later)
         for message in reply.public:
             await self._link.say("PRIVMSG", channel or nick, text.dressed(message))
-        for to, message in [*((nick, each) for each in reply.private), *((p.nick, each) for p, each in reply.whispers)]:
-            await self._link.say("NOTICE", to, text.dressed(message))
+        for message in reply.private:
+            await self._link.say("NOTICE", nick, text.dressed(message))
+        for person, message in reply.whispers:
+            await self._link.say("NOTICE", person.nick, text.dressed(message))

@@ -15,6 +15,7 @@ from dicefight.service.bots import IrcSettings
 _BURST = 5
 _QUIET_SECONDS, _PATIENCE_SECONDS = 120, 30
 _SASL_PIECE = 400
+_NO_SASL = "The IRC server has no SASL, so the bot cannot sign in."
 
 
 class RefusedError(DicefightError):
@@ -107,13 +108,13 @@ class Link:
                 case "432" | "464" | "465", _:
                     raise RefusedError(f"The IRC server refused the bot: {line.params[-1]}")
         if not signed_in:
-            raise RefusedError("The IRC server has no SASL, so the bot cannot sign in.")
+            raise RefusedError(_NO_SASL)
         self.nick = line.params[0]
 
     def _request(self, offered: set[str], settings: IrcSettings) -> None:
         if settings.password and "sasl" not in offered:
-            raise RefusedError("The IRC server has no SASL, so the bot cannot sign in.")
-        wanted = sorted(offered & {"account-tag", *["sasl"] * bool(settings.password)})
+            raise RefusedError(_NO_SASL)
+        wanted = sorted(offered & ({"account-tag", "sasl"} if settings.password else {"account-tag"}))
         self.write("CAP", *(["REQ", " ".join(wanted)] if wanted else ["END"]))
 
     def _authenticate(self, settings: IrcSettings) -> None:

@@ -28,9 +28,8 @@ def dressed(message: Message) -> list[str]:
     for line in message.lines:
         long = [each for each in line.spans if each.kind == "emote" and len(each.text) > _LONGEST_EMOTE]
         text = "".join(f"{each.text[:_LONGEST_EMOTE]}…" if each in long else each.plain for each in line.spans)
-        parts.append(
-            text + "." * (line.tone in ("move", "roll") and len(message.lines) > 1 and text[-1:] not in ".!?…")
-        )
+        needs_a_stop = line.tone in ("move", "roll") and len(message.lines) > 1 and text[-1:] not in ".!?…"
+        parts.append(f"{text}." if needs_a_stop else text)
     text = " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", unformatted(" ".join(parts))).split())
     for nick in message.spared:  # an invisible space inside a nick keeps its owner's client quiet
         text = re.sub(

@@ -36,7 +36,12 @@ def _mounted(duel: Duel) -> float:
     solver.check_size(duel.options.hits)
     if first.mounted != second.mounted:
         return float(first.mounted)
-    return jousts.in_the_saddle((first.points, second.points), duel.options.unseat_hits, (first.lance, second.lance))[0]
+    return _in_the_saddle(duel)[0]
+
+
+def _in_the_saddle(duel: Duel) -> tuple[float, float]:
+    first, second = duel.fighters
+    return jousts.in_the_saddle((first.points, second.points), duel.options.unseat_hits, (first.lance, second.lance))
 
 
 def _thrown(match: Match, fighter: Duellist) -> list[int]:
@@ -71,10 +76,7 @@ def facts(match: Match) -> dict[str, float]:
     assert isinstance(fight, Duel)
     first, second = fight.in_order(fight.fighters)
     if first.mounted and second.mounted:
-        passes = jousts.in_the_saddle(
-            (first.points, second.points), fight.options.unseat_hits, (first.lance, second.lance)
-        )[1]
-        return {"decided passes left, on average": passes}
+        return {"decided passes left, on average": _in_the_saddle(fight)[1]}
     plain = not any(
         each.augment or each.style_changes or each.swing or each.style != "neutral" for each in (first, second)
     )

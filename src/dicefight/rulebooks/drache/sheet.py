@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, spelt
 
@@ -24,7 +25,7 @@ class DracheSheet(Sheet):
 
 class DracheOptions(Form):
     hits: Whole = Field(7, ge=1, le=1000, description="Points that win.")
-    emote_words: Whole = Field(0, ge=0, le=500, description="The least words in an attack's emote.")
+    emote_words: Whole = Field(0, ge=0, le=limits.EMOTE_WORDS, description="The least words in an attack's emote.")
     augment: bool = Field(True, description="Each fighter may roll two dice once (D9).")
     late_augment: bool = Field(False, description="The augment may also be taken after seeing the die.")
     styles: bool = Field(False, description="Aggressive and defensive styles are in play (D10).")

@@ -15,9 +15,14 @@ def take_hit(table: Table, combat: Combat, by: Character, target: Character, sub
     if target.effects:
         effects.lift(table, target, lambda effect: effect.name == "asleep")
     if target.sheet.limit <= 0:
-        fall(table, target, "unconscious" if subdual or not combat.options.lethal else "dead", "N10")
+        fall(table, target, _fate(combat, subdual), "N10")
     elif target.hits >= target.sheet.limit:
         fall(table, target, "unconscious", "N9")
+
+
+def _fate(combat: Combat, subdual: bool) -> str:
+    """Of someone who is dealt a killing blow."""
+    return "unconscious" if subdual or not combat.options.lethal else "dead"
 
 
 def fall(table: Table, fighter: Character, how: str, rule: str) -> None:
@@ -29,7 +34,7 @@ def slay(table: Table, combat: Combat, by: Character, target: Character, subdual
     """A death spell, which only knocks out where a hit could not kill."""
     target.hits = max(target.hits, target.sheet.limit, 1)
     combat.last_hitter = by.name
-    fall(table, target, "unconscious" if subdual or not combat.options.lethal else "dead", "N17")
+    fall(table, target, _fate(combat, subdual), "N17")
 
 
 def rolls_clear(table: Table, target: Character, attack_total: int, hits: int = 1) -> bool:

@@ -142,14 +142,23 @@ class Spell(OwnSpell):
 
     @property
     def summary(self) -> str:
-        parts = [counted(self.hits, "hit")] * bool(self.hits) + ["death"] * self.kills
-        parts += [f"cures {counted(self.cures, 'hit')}"] * bool(self.cures) + ["dispels"] * self.dispels
-        parts += [f"lifts {listed(self.lifts)}"] * bool(self.lifts) + [self.condition, *worded(self.bonuses)]
-        parts += [f"wards off {listed(self.wards)}"] * bool(self.wards)
-        parts += [f"up to circle {self.up_to}"] * (self.up_to < 9) + [counted(self.uses, "use")] * bool(self.uses)
-        parts += [f"within {counted(self.within, 'hit')} of falling"] * bool(self.within)
-        parts += [self.lasts, "until they attack" * self.fragile, self.note]
-        return ", ".join(filter(None, parts))
+        said = [
+            self.hits and counted(self.hits, "hit"),
+            self.kills and "death",
+            self.cures and f"cures {counted(self.cures, 'hit')}",
+            self.dispels and "dispels",
+            self.lifts and f"lifts {listed(self.lifts)}",
+            self.condition,
+            *worded(self.bonuses),
+            self.wards and f"wards off {listed(self.wards)}",
+            self.up_to < 9 and f"up to circle {self.up_to}",
+            self.uses and counted(self.uses, "use"),
+            self.within and f"within {counted(self.within, 'hit')} of falling",
+            self.lasts,
+            self.fragile and "until they attack",
+            self.note,
+        ]
+        return ", ".join(str(each) for each in said if each)
 
 
 @cache

@@ -49,7 +49,8 @@ def stun_or_free(table: Table, target: Shinobi, technique: Jutsu, total: int) ->
 
 def try_stun(table: Table, fighter: Shinobi, held: Stun) -> None:
     """S18."""
-    held.rounds -= held.tried
+    if held.tried:
+        held.rounds -= 1
     held.tried = True
     if held.rounds <= 0:
         free(table, fighter, "S18")

@@ -47,8 +47,7 @@ def _deal_damage(
 
     rank, parts = RANKS[striker.sheet.rank], []
     if technique.has_base:
-        base = striker.sheet.weapon_damage if technique.type == "kenjutsu" else rank.taijutsu
-        parts.append(rolled("base", "base damage", base))
+        parts.append(rolled("base", "base damage", striker.base_damage(technique)))
     if technique.damage:
         parts.append(rolled(technique.name, f"damage for {technique.name}", technique.damage))
     if bonus := striker.total("damage_bonus") + striker.total(f"{technique.type}_damage"):

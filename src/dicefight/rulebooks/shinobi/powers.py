@@ -100,7 +100,8 @@ def _put_out(table: Table, battle: Battle, fighter: Shinobi, how: str, rounds: i
         raise IllegalMoveError(f"Being {how} has no duration. Lift it when the time comes.")
     if how == "absent" and not fighter.owner:
         raise IllegalMoveError("Only a summon can be absent.")
-    fighter.hp *= how != "down"
+    if how == "down":
+        fighter.hp = 0
     conditions.leave(table, battle, fighter, how)
 
 

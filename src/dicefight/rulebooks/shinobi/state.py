@@ -7,6 +7,7 @@ from dicefight.core.events import Modifier
 from dicefight.core.fight import Fight, Fighter, Frozen
 from dicefight.core.words import fold
 from dicefight.rulebooks.shinobi.jutsu import Jutsu, label, library
+from dicefight.rulebooks.shinobi.ranks import RANKS
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 
 
@@ -73,6 +74,10 @@ class Shinobi(Fighter):
     def has_a_turn_to_give(self) -> bool:
         """S14."""
         return "stacked" in self.marks or "turn-spent" not in self.marks
+
+    def base_damage(self, technique: Jutsu) -> str:
+        """S11, for a technique that has a base."""
+        return self.sheet.weapon_damage if technique.type == "kenjutsu" else RANKS[self.sheet.rank].taijutsu
 
     def effect(self, name: str) -> Effect | None:
         return next((effect for effect in self.effects if effect.name == name), None)

@@ -9,7 +9,6 @@ from dicefight.core.table import Question
 from dicefight.rulebooks.shinobi import costs, rolls
 from dicefight.rulebooks.shinobi.answers import Attack, cannot_counter
 from dicefight.rulebooks.shinobi.jutsu import STRIKE, WEAPON, Jutsu
-from dicefight.rulebooks.shinobi.ranks import RANKS
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi
 from dicefight.rulebooks.shinobi.turn_offers import Turn
 
@@ -41,8 +40,8 @@ def _worth(fighter: Shinobi, technique: Jutsu, foe: Shinobi) -> float:
     """If it lands."""
     worth = 0.0
     if technique.damaging:
-        base = fighter.sheet.weapon_damage if technique.type == "kenjutsu" else RANKS[fighter.sheet.rank].taijutsu
-        rolled = _average(base) * technique.has_base + _average(technique.damage)
+        base = _average(fighter.base_damage(technique)) if technique.has_base else 0
+        rolled = base + _average(technique.damage)
         worth = max(0.1, rolled + fighter.total(f"{technique.type}_damage") - foe.dr)
     if technique.stun and not foe.stun:
         worth += _A_LOST_TURN * min(technique.stun_rounds, 2)

@@ -83,7 +83,7 @@ class Turn:
 
         waiting = [each for each in self.battle.fighters if each.owner and not why_not(each)]
         called = self.battle.pick("summon", why_not, waiting[0] if len(waiting) == 1 else None)
-        barred = self._stunned or self._no_free_action if waiting else f"{self.fighter.name} has no summon to call."
+        barred = (self._stunned or self._no_free_action) if waiting else f"{self.fighter.name} has no summon to call."
         return Offer("summon", (called,), "free", barred, quiet=not waiting)
 
     def _cannot_stack(self) -> str:

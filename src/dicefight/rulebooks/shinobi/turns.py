@@ -31,7 +31,7 @@ def turn(table: Table, battle: Battle) -> None:
 def _begin_turn(table: Table, battle: Battle, fighter: Shinobi) -> bool:
     """S3: whether there is a turn to take."""
     fighter.has_helped = fighter.has_defended_free = False
-    if fighter.marks.get("groggy", 0) is None:
+    if "groggy" in fighter.marks and fighter.marks["groggy"] is None:  # a ruling's own duration stands
         conditions.unmark(table, fighter, "groggy")
     effects.count_turn(fighter)
     effects.count_down_buffs(table, battle, fighter)

@@ -1,6 +1,6 @@
 """What an organiser decides about a tournament and its brackets, and what an entrant gives."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
@@ -32,7 +32,7 @@ def _zone(name: str) -> str:
 
 
 Moment = Annotated[Annotated[float, Field(ge=0, le=7e9)] | None, BeforeValidator(_seconds)]
-_FORMATS = ("single", "double", "round-robin", "swiss")
+_Format = Literal["single", "double", "round-robin", "swiss"]
 
 
 class _Given(Form):
@@ -56,7 +56,7 @@ class Plan(_Given):
 class BracketPlan(_Given):
     rules: str = Field(description="A rulebook's key, or armed, mounted, archery or mage.")
     name: Text = Field("", max_length=60)
-    format: Annotated[Literal["single", "double", "round-robin", "swiss"], spelt(*_FORMATS)] = "single"
+    format: Annotated[_Format, spelt(*get_args(_Format))] = "single"
     third_place: bool = False
     rounds: Whole = Field(0, ge=0, le=30, description="Of a Swiss. With 0, as many as its size needs.")
     house_rules: Text = ""

@@ -40,7 +40,7 @@ class Progress:
                 self._prepare(pairing)
         bracket = board.bracket
         bracket.champion = board.at(layout.champion).name if layout.champion >= 0 else ""
-        bracket.ended_at = bracket.ended_at or self.fights.community.clock() if layout.over else None
+        bracket.ended_at = (bracket.ended_at or self.fights.community.clock()) if layout.over else None
         BRACKETS.put(self.held.connection, bracket)
 
     def decide(self, fixture: Fixture, result: Result, winner: int, drawn: bool = False, why: str = "") -> None:
@@ -85,9 +85,8 @@ class Progress:
             present = [place for place in pairing.places if place not in out]
             if pairing.ready and len(present) < 2:
                 gone = next(self.board.at(place) for place in pairing.places if place in out)
-                self.decide(
-                    self._fixture(pairing), "walkover", [*present, NOBODY][0], why=f"{gone.name} is {gone.status}"
-                )
+                winner = present[0] if present else NOBODY
+                self.decide(self._fixture(pairing), "walkover", winner, why=f"{gone.name} is {gone.status}")
                 given = True
         return given
 
@@ -147,11 +146,11 @@ class Progress:
             if bout.status == "challenge":
                 bout.record.declined = True
                 bout.note(CalledOff(why))
+            elif bout.status == "live" and fixture.winner >= 0:
+                won = self.board.entrants[fixture.entrants[fixture.places.index(fixture.winner)]]
+                moves.impose(change, f'end "{won.name}" | {why}')
             elif bout.status == "live":
-                won = (
-                    fixture.winner >= 0 and self.board.entrants[fixture.entrants[fixture.places.index(fixture.winner)]]
-                )
-                moves.impose(change, f'end "{won.name}" | {why}' if won else f"end | {why}")
+                moves.impose(change, f"end | {why}")
             mark_reported(bout)
 
     def hear(self, bout: Bout, billing: Billing) -> None:
@@ -167,7 +166,7 @@ class Progress:
                 if board.entrants[each].name in result.winners
             ]
             if won or not board.draw.eliminates:
-                self.decide(fixture, "fought", [*won, NOBODY][0], drawn=not won)
+                self.decide(fixture, "fought", won[0] if won else NOBODY, drawn=not won)
                 fixture.rated_at = None if board.plan.table_dice else bout.now
             else:
                 self.make_fight(fixture, "fought again after a draw")

@@ -11,7 +11,7 @@ from dicefight.core.position import Position
 from dicefight.core.setup import Setup
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import chances
-from dicefight.odds.playouts import Playout, computer_for
+from dicefight.odds.playouts import Playout, computer_for, has_solver
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError
 from dicefight.service.fights import Fights
@@ -63,17 +63,18 @@ class _Rest:
         """A fight with no winner goes to either."""
         present = [place for place in bout.places if place not in self.out]
         if len(present) < 2:
-            return [*present, NOBODY][0]
+            return present[0] if present else NOBODY
         if bout.places not in self._setups:
             self._setups[bout.places] = Setup.checked(
                 rulebook(self.rules), [self.sheets[p] for p in bout.places], self.options
             )
         setup, position = self._setups[bout.places], self.under_way.get(bout.key)
-        if not setup.rulebook.tactics and len(bout.places) == 2:
-            key = bout.key * bool(position), bout.places
+        if has_solver(setup.rulebook) and len(bout.places) == 2:
+            key = (bout.key if position else "", bout.places)
             if key not in self._exact:
                 self._exact[key] = list(chances(blind(setup, position)).win.values())
-            return random.choices(bout.places, self._exact[key])[0]
+            weights = self._exact[key]
+            return random.choices(bout.places, weights if any(weights) else None)[0]
         winners = Playout(setup, computer_for(setup.rulebook), random, position).run().winners
         return random.choice([place for place in present if self.sheets[place]["name"] in winners] or present)
 

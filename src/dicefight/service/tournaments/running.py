@@ -67,9 +67,10 @@ def _field(progress: Progress) -> list[Entrant]:
     if pending := [each.name for each in board.entrants.values() if each.status == "pending"]:
         raise ConflictError(f"First approve or deny {listed(pending)}.")
     field = [each for each in board.entrants.values() if each.stands]
-    for absent in [each for each in field if not each.checked_in] if progress.held.plan.check_in else ():
-        field.remove(absent)
-        ENTRANTS.put(progress.held.connection, replace(absent, status="withdrawn", reason="did not check in"))
+    if progress.held.plan.check_in:
+        for absent in (each for each in field if not each.checked_in):
+            ENTRANTS.put(progress.held.connection, replace(absent, status="withdrawn", reason="did not check in"))
+        field = [each for each in field if each.checked_in]
     if len(field) < 2:
         raise ConflictError(
             f"A bracket needs 2 entrants, and this has {counted(len(field), 'who is', 'who are')} ready."
