@@ -7,6 +7,7 @@ BENCHMARKS = {
     "simulation": "simulation.run",
     "parsing": "parsing.run",
     "moving": "load.moving",
+    "postgresql": "load.on_postgresql",
     "watching": "load.watching",
     "growing": "load.growing",
 }

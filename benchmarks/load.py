@@ -10,9 +10,12 @@ from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
 
+from sqlalchemy import text
+
 from benchmarks.measuring import report
 from benchmarks.traffic import Duel, Wire, dicefight, scratch, server, stored
 from dicefight.service import moves
+from tests.postgresql import running_postgresql
 
 PLAYERS, MOVES_EACH, ROUNDS = 32, 60, 9
 FIGHTS, SPECTATORS, SECONDS_BETWEEN_MOVES, MOVES_WATCHED = 200, 1_000, 2, 10
@@ -31,11 +34,11 @@ async def _rate(port, moves_of_each):
 
 def moving():
     with scratch() as folder:
-        with stored(folder / "ours") as fights:
+        with stored(url := f"sqlite:///{folder}/ours") as fights:
             duels = [[Duel(fights) for _ in range(PLAYERS)] for _ in range(ROUNDS)]
         bare = sys.executable, Path(__file__).with_name("peers") / "bare_handler.py", folder / "bare"
         row = [lambda wire: wire.ask("/fights/1/moves", {"move": "attack | steps in behind the blade", "key": 1})]
-        with dicefight(folder / "ours") as (_, port), server(*bare) as (_, peer_port):
+        with dicefight(url) as (_, port), server(*bare) as (_, peer_port):
             rates = [
                 (asyncio.run(_rate(port, [each.move for each in some])), asyncio.run(_rate(peer_port, row * PLAYERS)))
                 for some in duels
@@ -48,6 +51,17 @@ def moving():
         ours / peer,
         0.5,
     )
+
+
+def on_postgresql():
+    """For the sizing note."""
+    with running_postgresql(durable=True) as postgresql, stored(url := postgresql.new_database()) as fights:
+        duels = [[Duel(fights) for _ in range(PLAYERS)] for _ in range(3)]
+        with dicefight(url) as (_, port):
+            rate = median(asyncio.run(_rate(port, [each.move for each in some])) for some in duels)
+        with fights.database.reading() as connection:
+            size = connection.scalar(text("SELECT pg_total_relation_size('entries') / count(*) FROM entries"))
+    print(f"  one worker makes {rate:,.0f} durable moves a second, and an entry takes {size:,} bytes")
 
 
 async def _delays(port, duels):
@@ -82,9 +96,9 @@ async def _delays(port, duels):
 
 def watching():
     with scratch() as folder:
-        with stored(folder / "ours") as fights:
+        with stored(url := f"sqlite:///{folder}/ours") as fights:
             duels = [Duel(fights) for _ in range(FIGHTS)]
-        with dicefight(folder / "ours") as (process, port):
+        with dicefight(url) as (process, port):
             cuts = quantiles(asyncio.run(_delays(port, duels)), n=100)
             peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 / 1e6
     print(
@@ -134,10 +148,10 @@ async def _costs(port, duel):
 def growing():
     for entries, count in ((100, 100), (10_000, 100), (100, 100_000)):
         with scratch() as folder:
-            with stored(folder / "ours") as fights:
+            with stored(url := f"sqlite:///{folder}/ours") as fights:
                 duel, other = _lengthened(fights, entries), _lengthened(fights, 10)
             _multiply(folder / "ours", other.id, count - 2)
-            with dicefight(folder / "ours") as (_, port):
+            with dicefight(url) as (_, port):
                 print(
                     f"  a fight of {entries:,} entries, among {count:,}: {asyncio.run(_costs(port, duel))}", flush=True
                 )

@@ -28,8 +28,8 @@ def scratch():
 
 
 @contextmanager
-def stored(file):
-    with closing(open_database(f"sqlite:///{file}", durable=False)) as database:
+def stored(url):
+    with closing(open_database(url, durable=False)) as database:
         yield Fights(Community(database))
 
 
@@ -44,9 +44,9 @@ def server(*command, **environment):
             process.terminate()
 
 
-def dicefight(file):
+def dicefight(url):
     # Each player comes through a named proxy, from an address of their own.
-    return server(COMMAND, "serve", "--port", "0", "--proxy", "127.0.0.1", DICEFIGHT_DATABASE_URL=f"sqlite:///{file}")
+    return server(COMMAND, "serve", "--port", "0", "--proxy", "127.0.0.1", DICEFIGHT_DATABASE_URL=url)
 
 
 class Wire:

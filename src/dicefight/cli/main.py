@@ -23,8 +23,18 @@ app.add_typer(tournament.app, name="tournament")
 app.add_typer(bots.app, name="bot")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"dicefight {version('dicefight')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _prepare() -> None:
+def _prepare(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the solver's arrays are too small to gain from threads
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -6,8 +6,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from dicefight.core.dice import Dice
-from dicefight.core.errors import SetupError
-from dicefight.core.match import Match
 from dicefight.core.position import Position
 from dicefight.core.words import harmless
 from dicefight.files.fight_file import FightFile, play_file, read_fight_file
@@ -17,15 +15,8 @@ from dicefight.odds.chances import odds
 from dicefight.odds.telling import odds_lines
 
 
-def _where_it_stops(file: FightFile) -> Match:
-    played = play_file(file)
-    if played.refused:
-        raise SetupError(f"Move {played.refused.move} of the file is refused. {played.refused.reason}")
-    return played.match
-
-
 def print_odds(path: Path, as_json: bool, fights: int) -> None:
-    match = _where_it_stops(read_fight_file(path))
+    match = play_file(read_fight_file(path)).to_the_end().match
     found = odds(blind(match.setup, match.position), fights=fights)
     if as_json:
         print(json.dumps({key: value for key, value in asdict(found).items() if value is not None}))
@@ -35,7 +26,8 @@ def print_odds(path: Path, as_json: bool, fights: int) -> None:
 
 def _start(file: FightFile) -> Position | None:
     """A file that is only sheets, or whose fight is over, is played from the beginning."""
-    match = _where_it_stops(file if file.moves else replace(file, dice=Dice(reported=file.dice.reported)))
+    file = file if file.moves else replace(file, dice=Dice(reported=file.dice.reported))
+    match = play_file(file).to_the_end().match
     return None if match.fight.result else blind(match.setup, match.position).position
 
 

@@ -86,9 +86,7 @@ def _start(
     file = read_fight_file(Path(rules))
     if not file.dice.seed and not file.moves:
         file = replace(file, dice=replace(dice, reported=file.dice.reported))
-    played = play_file(file)
-    if played.refused:
-        raise SetupError(f"Move {played.refused.move} of the file is refused. {played.refused.reason}")
+    played = play_file(file).to_the_end()
     return played.match, played.steps
 
 

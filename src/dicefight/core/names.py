@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from dicefight.core.errors import AmbiguousMoveError, UnreadableMoveError
 from dicefight.core.pasted import cleaned, pasted_roll
-from dicefight.core.words import fold, listed, quoted, unaccented
+from dicefight.core.words import compared, fold, listed, quoted, unaccented
 
 REFEREE = "Referee"
 
 
 def starts_name(typed: str, name: str) -> bool:
     """`typed` is already folded."""
-    return unaccented(fold(name)).startswith(unaccented(typed))
+    return compared(name).startswith(unaccented(typed))
 
 
 def ambiguous_name(typed: str, names: Sequence[str]) -> AmbiguousMoveError:
@@ -33,7 +33,7 @@ def find_name(typed: str, names: Sequence[str]) -> str:
 def known_as(speaker: str, names: Sequence[str]) -> str:
     """The fighter whom a game or a chat calls `speaker`, with or without a surname. Nothing, if it is unclear."""
     said = unaccented(fold(speaker[:200].replace("_", " "))).split()
-    spelt = {name: unaccented(fold(name)).split() for name in names if said and name != REFEREE}
+    spelt = {name: compared(name).split() for name in names if said and name != REFEREE}
     fitting = [name for name, words in spelt.items() if words == said]
     fitting = fitting or [name for name, words in spelt.items() if words[: len(said)] == said[: len(words)]]
     return fitting[0] if len(fitting) == 1 else ""

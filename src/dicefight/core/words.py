@@ -56,6 +56,11 @@ def unaccented(text: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", text) if not "\u0300" <= letter <= "\u036f")
 
 
+def compared(name: str) -> str:
+    """The form in which two people's or characters' names are the same."""
+    return unaccented(fold(name[:200]))
+
+
 def count_words(text: str) -> int:
     return sum(any(letter.isalnum() for letter in word) for word in text.split())
 

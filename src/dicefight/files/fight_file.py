@@ -61,6 +61,11 @@ class Played:
     def moves(self) -> list[Move]:
         return [step.move for step in self.steps if step.move]
 
+    def to_the_end(self) -> "Played":
+        if self.refused:
+            raise SetupError(f"Move {self.refused.move} of the file is refused. {self.refused.reason}")
+        return self
+
     def summary(self) -> dict[str, Any]:
         refused = {"refused": {"move": self.refused.move, "reason": self.refused.reason}} if self.refused else {}
         warnings = {"warnings": self.match.setup.warnings} if self.match.setup.warnings else {}

@@ -9,7 +9,7 @@ from argon2.exceptions import VerificationError
 
 from dicefight.core.errors import SetupError
 from dicefight.core.sheets import Form, Name, filled
-from dicefight.core.words import fold, quoted, unaccented
+from dicefight.core.words import compared, quoted
 from dicefight.service import credentials, rate_limits, tokens
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError, UnknownVisitorError
@@ -31,7 +31,7 @@ class _Named(Form):
 def checked_name(name: str) -> tuple[str, str]:
     """The name as it is shown, and as it is compared."""
     name = filled(_Named, {"name": name}, "").name
-    return name, unaccented(fold(name))
+    return name, compared(name)
 
 
 def _secret(password: str) -> bytes:
@@ -52,7 +52,7 @@ def _nobodys_hash() -> str:
 
 def named(community: Community, name: str) -> Account:
     with community.database.reading() as connection:
-        if account := ACCOUNTS.get(connection, folded=unaccented(fold(name[:200]))):
+        if account := ACCOUNTS.get(connection, folded=compared(name)):
             return account
     raise NotFoundError(f"No account is called {quoted(name)}.")
 
@@ -100,7 +100,7 @@ def become_first_admin(community: Community, token: str, name: str, password: st
 
 
 def authenticate(community: Community, name: str, password: str, address: str) -> Account:
-    folded = unaccented(fold(name[:200]))
+    folded = compared(name)
     rate_limits.PASSWORDS_FROM_AN_ADDRESS.count(community, address)
     rate_limits.PASSWORDS_FOR_A_NAME_FROM_AN_ADDRESS.count(community, f"{folded}\n{address}")
     rate_limits.PASSWORDS_FOR_A_NAME.count(community, folded)

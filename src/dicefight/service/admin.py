@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dicefight.core import log
-from dicefight.core.words import fold, unaccented
+from dicefight.core.words import compared
 from dicefight.service import accounts, credentials, push
 from dicefight.service.accounts import require_admin
 from dicefight.service.community import Community
@@ -39,7 +39,7 @@ def write_settings(community: Community, admin: Account, new: Settings) -> None:
 
 def find_accounts(community: Community, admin: Account, text: str = "") -> list[Account]:
     require_admin(admin)
-    fitting = ACCOUNTS.c.folded.contains(unaccented(fold(text[:100])) if storable(text) else "|", autoescape=True)
+    fitting = ACCOUNTS.c.folded.contains(compared(text) if storable(text) else "|", autoescape=True)
     with community.database.reading() as connection:
         return ACCOUNTS.all(connection, fitting, order=ACCOUNTS.c.created_at.desc(), limit=_MOST_LISTED)
 

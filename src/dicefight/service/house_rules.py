@@ -5,7 +5,7 @@ from typing import Any
 
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.sheets import filled
-from dicefight.core.words import did_you_mean, fold, quoted, unaccented
+from dicefight.core.words import compared, did_you_mean, quoted
 from dicefight.service import tokens
 from dicefight.service.accounts import checked_name, require_organiser
 from dicefight.service.community import Community
@@ -22,7 +22,7 @@ def saved(community: Community, book: Rulebook[Any] | None = None) -> list[House
 
 def named(community: Community, book: Rulebook[Any], name: str) -> HouseRules:
     with community.database.reading() as connection:
-        if found := HOUSE_RULES.get(connection, rules=book.key, folded=unaccented(fold(name[:200]))):
+        if found := HOUSE_RULES.get(connection, rules=book.key, folded=compared(name)):
             return found
     advice = did_you_mean(name, [each.name for each in saved(community, book)])
     raise NotFoundError(f"No house rules for {book.title} are called {quoted(name)}.{advice}")

@@ -1,5 +1,6 @@
 """Opening the database, and its two kinds of connection."""
 
+import json
 import logging
 import os
 import sqlite3
@@ -30,7 +31,10 @@ def is_outage(error: Exception) -> bool:
 
 
 def as_json(value: object) -> str:
-    return to_json(value).decode()
+    try:
+        return to_json(value).decode()
+    except ValueError:  # half of a surrogate pair, which only the slower library can escape
+        return json.dumps(value)
 
 
 def default_file() -> Path:

@@ -80,6 +80,7 @@ accounts = Table(
     Column("role", String(12), nullable=False),
     Column("banned", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
+    Index(None, "banned"),
 )
 
 # Sign-ins, API tokens and one-time links.
@@ -123,6 +124,7 @@ characters = Table(
     Column("retired", Boolean, nullable=False),
     Column("updated_at", Double, nullable=False),
     UniqueConstraint("account_id", "folded"),
+    Index(None, "updated_at"),
 )
 
 # The seats that accounts hold. It follows from the fights' records, and is here to be searched.

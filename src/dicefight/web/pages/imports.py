@@ -38,7 +38,8 @@ class Offered:
     @classmethod
     def of(cls, posted: Posted) -> "Offered":
         if isinstance(file := posted.form.get("file"), UploadFile) and file.filename:
-            return cls(Upload(file.file.read(), file.filename), is_new=True)
+            with file.file as spooled:
+                return cls(Upload(spooled.read(), file.filename), is_new=True)
         if posted["text"].strip():
             return cls(Upload(posted["text"].encode(errors="replace")))
         try:

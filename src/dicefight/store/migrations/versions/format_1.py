@@ -259,3 +259,5 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("bracket_id", "key", name=op.f("pk_fixtures")),
     )
     op.create_index(op.f("ix_fixtures_at"), "fixtures", ["at"], unique=False)
+    op.create_index(op.f("ix_accounts_banned"), "accounts", ["banned"], unique=False)
+    op.create_index(op.f("ix_characters_updated_at"), "characters", ["updated_at"], unique=False)
