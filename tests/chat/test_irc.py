@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicefight.chat.irc import text
+from dicefight.chat.irc import link, text
 from dicefight.chat.irc.bot import IrcBot
 from dicefight.chat.messages import Message
 from dicefight.service import bots, moves
@@ -207,3 +207,14 @@ def test_a_dice_bot_that_is_trusted_by_account_cannot_be_aped_by_its_nick(fights
             wire.send(f"@account={account} :Serv!u@h PRIVMSG {CHANNEL} :Ana rolled 1d20: {face}  <Total: {face}>")
         eventually(lambda: _faces(fights))
     assert _faces(fights) == [9]
+
+
+def test_a_silent_irc_server_is_reported(fights, monkeypatch):
+    monkeypatch.setattr(link, "_QUIET_SECONDS", 0.2)
+    monkeypatch.setattr(link, "_PATIENCE_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        server = f"127.0.0.1:{silent.getsockname()[1]}"
+        bot = IrcBot(fights, IrcSettings(server=server, nick="referee", channels=["#inn"], tls=False))
+        with running(bot.run()):
+            eventually(lambda: bot.status != "connecting")
+    assert bot.status == "not connected (no answer); trying again"

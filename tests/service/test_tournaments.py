@@ -14,7 +14,9 @@ from dicefight.service.tournaments import entering, organising, progress, publis
 from dicefight.service.tournaments.organising import OPERATOR
 from dicefight.service.tournaments.overview import overview
 from dicefight.service.tournaments.plans import Availability, BracketPlan, Entry, Plan
+from dicefight.service.tournaments.prospects import prospects
 from tests.people import person
+from tests.serving import running
 
 FOUR = ("Ana", "Bo", "Cy", "Di")  # seeded in this order, so Ana meets Di and Bo meets Cy
 
@@ -248,3 +250,11 @@ def test_a_name_stays_text_in_a_spreadsheet(fights, community):
     event = Event(fights, ("=SUM(A1)", "@Bo", "+1 Cy", "-Di-"))
     rows = list(csv.reader(publishing.export(overview(community, event.id), "csv").splitlines()))
     assert [row[4:6] for row in rows[1:3]] == [["'=SUM(A1)", "'-Di-"], ["'@Bo", "'+1 Cy"]]
+
+
+def test_a_drawn_bout_that_the_bracket_has_not_heard_of_goes_to_either(fights):
+    event = Event(fights, ("Ana", "Bo"))
+    fight = event.begin("R1-1")
+    referee = Ticket(fight, fights.read(fight).record.holder("Referee"))
+    moves.play(fights, referee, "Referee", "end | rain", None)
+    assert all(prospects(fights, event.id, "").result(60).win.values())
