@@ -27,7 +27,7 @@ def test_a_pasted_thread_is_filled_in_on_the_preview(visitor, look, community):
     page.get_by_role("link", name="Import sign-ups").click()
     page.get_by_label("Or paste it").fill(THREAD)
     button(page, "Preview").click()
-    expect(page.get_by_text("Ignored: the column “Eyes”.")).to_be_visible()
+    expect(page.get_by_text("Ignored: the label “Eyes”.")).to_be_visible()
     look(page, "import-roster")
     page.get_by_label("Player of Brannoc").fill("Lee")
     button(page, "Check again").click()

@@ -136,3 +136,35 @@ def test_shinobi_teams_with_an_area_attack_a_guard_a_counter_a_stun_and_a_take_b
     expect(story(tetsu)).to_contain_text("Raiden is stunned (physical, DC 21, 1 round).")
     expect(raiden.locator(".card", has_text="Raiden").first).to_contain_text("DC 20")
     look(raiden, "shinobi-stunned")
+
+
+def test_on_a_phone_a_refusal_and_then_the_story_come_into_view_and_there_is_a_rematch(visitor, look):
+    page = visitor(phone=True)
+    fill_form(
+        page, "Neverwinter Nights", [("wizard", "red"), ("paladin", "blue"), ("cleric", "red"), ("archer", "blue")]
+    )
+    page.get_by_label("I will run every seat myself").check()
+    button(page, "Start the fight").click()
+    for line in (
+        "Ilyra: roll 20",
+        "Aldric: roll 1",
+        "Maelor: roll 3",
+        f"{page.locator('.card bdi').last.inner_text()}: roll 5",
+    ):
+        type_move(page, line)
+    expect(control(page, "Approach").get_by_label("target")).to_have_value('"Aldric"')
+    look(page, "phone-turn")
+    page.get_by_text("Cast…").click()
+    button(page, "Cast fireball").click()
+    expect(page.locator("#refusal")).to_contain_text("needs its target")
+    expect(page.locator("#refusal")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator("#refusal")).not_to_contain_text("may say")
+    control(page, "Cast fireball").get_by_label("Aldric").check()
+    press(page, "Cast fireball")
+    expect(story(page)).to_be_in_viewport(ratio=0.9)
+    type_move(page, "Referee: end draw | it is late")
+    look(page, "phone-over")
+    page.get_by_role("link", name="Rematch").click()
+    button(page, "Start the fight").click()
+    expect(page.locator(".card")).to_have_count(4)
+    expect(page.locator(".bill")).to_contain_text("table dice")

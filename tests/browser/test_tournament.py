@@ -58,13 +58,17 @@ def test_five_entrants_from_sign_up_to_champion(visitor, look, community):
     look(desk, "tournament-desk")
     button(zoe, "Go to your bout").click()
     nan.get_by_role("link", name="Go to your bout").click()
-    for page in (zoe, nan):
+    for page, wait in ((zoe, "Waiting for Nan to step out"), (nan, "Waiting for the announcer's order")):
         press(page, "Step out")
+        expect(desk.get_by_role("form", name="Zoë vs Nan")).to_contain_text(wait)
+    look(desk, "tournament-desk-ready")
     desk.get_by_role("form", name="Zoë vs Nan").get_by_role("button", name="Give the order").click()
     expect(watcher.locator(".bracket .live")).to_have_count(1)
     look(watcher, "tournament-live")
     type_move(zoe, "yield")
     expect(desk.get_by_role("form", name="Brannoc vs Nan")).to_be_visible()
+    zoe.get_by_role("link", name="Your entry").click()
+    expect(zoe.get_by_role("status")).to_have_text("You are out.")
     for winner in ("Nan", "Ilse", "Nan"):
         record(desk, winner)
     expect(watcher.locator("#event")).to_contain_text("Nan is the champion.")

@@ -162,3 +162,51 @@ def test_a_worksheet_with_one_cell_far_away_is_refused_unread():
             far.writestr(name, book.read(name).replace(b'r="A2"', b'r="XFD1048576"'))
     with pytest.raises(SetupError, match="spans more than"):
         read(out.getvalue())
+
+
+THREAD = """Please use this:
+[code]Player:
+Name:
+Bracket: (armed / mage)
+Weapon:[/code]
+Thanks!
+
+[quote]Player: Kim
+Name: Ana
+Weapon: axe[/quote]
+
+[quote="Kim"]Name: Ana
+Weapon: axe[/quote]
+she is going to lose, and also: are shields allowed?
+Player - Lee
+Name - Bo
+Weapon - club
+
+> Player: Lee
+Name: Cy
+"""
+
+
+def test_a_blank_form_quotations_and_chatter_are_not_entries():
+    reading = read_entries(Upload(THREAD.encode()))
+    assert [(row.values["player"], row.values["character"]) for row in reading.rows] == [
+        ("Kim", "Ana"),
+        ("Lee", "Bo"),
+        ("", "Cy"),
+    ]
+    assert "the quotation on line 12" in reading.notes[0]
+    assert "the blank form on line 2" in reading.notes[0]
+    assert "going to lose" not in reading.notes[0]
+
+
+def test_a_post_may_group_its_saves_and_name_its_shield():
+    post = "Name: Ana\nSaves: Fort +11, Ref +2, Will +6\nSkills: Tumble 5, Concentration 9\nShield: Tower shield\n"
+    [row] = read(post).good
+    assert [row.values[key] for key in ("fortitude", "reflex", "will", "concentration", "shield")] == [
+        11,
+        2,
+        6,
+        9,
+        True,
+    ]
+    assert read(f"{post}DEX: quick").problems[0].startswith("Line 5, “DEX” is “quick”")

@@ -16,7 +16,6 @@ from dicefight.service.tournaments.overview import overview
 from dicefight.service.tournaments.plans import Availability, BracketPlan, Entry, Plan
 from dicefight.service.tournaments.prospects import prospects
 from tests.people import person
-from tests.serving import running
 
 FOUR = ("Ana", "Bo", "Cy", "Di")  # seeded in this order, so Ana meets Di and Bo meets Cy
 

@@ -16,6 +16,15 @@ class SetupError(DicefightError):
 class MoveError(DicefightError):
     """A refused move. The fight is as it was."""
 
+    hint = ""  # what may be typed in its place
+
+    @property
+    def cause(self) -> str:
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.hint}".strip()
+
 
 class UnreadableMoveError(MoveError):
     """The words are not a move."""

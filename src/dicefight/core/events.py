@@ -36,6 +36,8 @@ class Roll(Event):
         dc: int | None = None,
     ) -> "Roll":
         total = faces[0] if len(faces) == 1 else max(faces)
+        if not modifiers:
+            return cls(who, purpose, faces, (), total, rule, dc)
         counting = []
         for modifier in modifiers:
             if modifier[1]:

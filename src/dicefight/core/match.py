@@ -212,7 +212,7 @@ class Match:
             replay = Replay(self.setup, position, dice, move).run()
         except MoveError as error:
             if move and not isinstance(error, ImpossibleFaceError):
-                error.args = (f"{error} {hint(move.seat, self.menu(move.seat))}",)
+                error.hint = hint(move.seat, self.menu(move.seat))
             raise
         except DicefightError:
             raise

@@ -90,7 +90,8 @@ def read_move(match: "Match", seat: str, text: str) -> Move:
     try:
         return _read(match, seat, text)
     except MoveError as error:
-        raise type(error)(f"{error} {hint(seat, match.menu(seat))}") from None
+        error.hint = hint(seat, match.menu(seat))
+        raise
 
 
 def _read(match: "Match", seat: str, text: str) -> Move:

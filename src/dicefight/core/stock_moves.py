@@ -7,17 +7,29 @@ from dicefight.core.errors import MoveError
 from dicefight.core.match import Match
 from dicefight.core.offers import Choice, Number, Offer, Values
 from dicefight.core.table import Wanted
+from dicefight.core.words import count_words
 
-_STOCK_EMOTE = ("presses", "forward", "and", "looks", "for", "an", "opening")
+_STOCK_EMOTES = (
+    "presses forward and looks for an opening.",
+    "feints low, then strikes high.",
+    "circles, and comes in fast.",
+    "sees a gap and goes for it.",
+    "waits a breath, then attacks.",
+)
 
 
-def stock_emote(words: int) -> str:
-    return " ".join(_STOCK_EMOTE[word % len(_STOCK_EMOTE)] for word in range(words))
+def stock_emote(words: int, variety: int = 0) -> str:
+    """Whole sentences, of at least that many words."""
+    sentences: list[str] = []
+    while words > 0:
+        sentences.append(_STOCK_EMOTES[(variety + len(sentences)) % len(_STOCK_EMOTES)])
+        words -= count_words(sentences[-1])
+    return " Then ".join(sentences)
 
 
-def written(offer: Offer, values: Values) -> str:
+def written(offer: Offer, values: Values, variety: int = 0) -> str:
     """The move as it would be typed, with a stock emote where the rules ask for one."""
-    emote = stock_emote(offer.emote_words)
+    emote = stock_emote(offer.emote_words, variety)
     return f"{offer.write(values)} | {emote}" if emote else offer.write(values)
 
 

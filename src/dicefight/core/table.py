@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -76,7 +77,7 @@ class Table(ABC):
         """What counts for the dice that `who` has just thrown. If it is not `fixed`, a pasted roll may change that."""
         return modifiers
 
-    def needing(self, *fighters: Fighter) -> Part:
+    def needing(self, *fighters: Fighter) -> AbstractContextManager[object]:
         return Part(self.parts, fighters)
 
     def ask(self, fighter: Fighter, topic: str, offers: Offers) -> Move:

@@ -114,7 +114,7 @@ class _Proposer:
         try:
             self._made.events += self._match.play(seat, text).events
         except MoveError as error:
-            self._made.notes.append(f"Left out, from {seat}: {quoted(text)}. {str(error).partition(f' {seat} may')[0]}")
+            self._made.notes.append(f"Left out, from {seat}: {quoted(text)}. {error.cause}")
             return False
         self._made.moves.append(f"{seat}: {text}")
         return True

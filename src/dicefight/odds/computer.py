@@ -12,7 +12,8 @@ def spoken(match: Match, move: Move) -> str | None:
     """Words that make just that move, if it is legal."""
     for offer in (offer for section in match.menu(move.seat) for offer in section.open if offer.verb == move.verb):
         try:
-            if read_move(match, move.seat, text := written(offer, move.values)).values == move.values:
+            text = written(offer, move.values, variety=match.fight.round)
+            if read_move(match, move.seat, text).values == move.values:
                 return text
         except MoveError:
             continue

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from random import Random
 from typing import Any
@@ -19,6 +20,7 @@ from dicefight.core.table import Offers, Question, Table, Wanted
 
 Player = Callable[[Fight[Any], Question], Move]
 ROUND_CAP = 100
+_UNDROPPED = nullcontext()
 
 
 def has_solver(book: Rulebook[Any]) -> bool:
@@ -66,6 +68,10 @@ class Playout(Table):
 
     def tell(self, event: Event) -> None:
         pass
+
+    def needing(self, *fighters: Fighter) -> AbstractContextManager[object]:
+        """Only a stored yield or ruling could drop a part."""
+        return super().needing(*fighters) if self._stored else _UNDROPPED
 
     def wait(self, questions: Sequence[Question], dice: Sequence[Wanted] = ()) -> Answer | None:
         answer: Answer

@@ -107,9 +107,15 @@ class Bout:
         )
 
     @property
+    def report(self) -> str:
+        """Its status, for its bracket, whose desk also shows who has stepped out."""
+        ready = sum(each.accepted for each in self.record.players) if self.status == "challenge" else 0
+        return f"{self.status} {ready}" if ready else self.status
+
+    @property
     def unreported(self) -> bool:
         """Whether its bracket has yet to hear how it stands."""
-        return self.record.billing is not None and self.record.billing.reported != self.status
+        return self.record.billing is not None and self.record.billing.reported != self.report
 
     @property
     def asked(self) -> set[int]:

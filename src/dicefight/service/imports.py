@@ -80,13 +80,16 @@ def roster(
 
     def enter(done: Imported, held: organising.Held, there: set[tuple[str, str, str]], row: Row) -> None:
         given = dict(row.values)
-        needed = ("player", "character", *["bracket"] * (len(held.brackets) > 1))
-        if missing := lacking({key: given[key] for key in needed}):
-            raise SetupError(missing)
-        given |= {"name": given.pop("character"), "bracket": _bracket(held, given["bracket"])}
-        if (same(given["player"]), same(given["name"]), given["bracket"]) in there:
+        naming = ["player", "character", *["bracket"] * (len(held.brackets) > 1)]
+        if named := all(given[key] for key in naming):
+            given["bracket"] = _bracket(held, given["bracket"])
+        if named and (same(given["player"]), same(given["character"]), given["bracket"]) in there:
             row.change = "there already"
             return
+        described = all("race" in rulebook(each.plan["rules"]).sheet.model_fields for each in held.brackets)
+        if missing := lacking({key: given[key] for key in (*naming, *["race", "weapon", "availability"] * described)}):
+            raise SetupError(missing)
+        given["name"] = given.pop("character")
         entry = filled(Entry, given | {"ready_made": given["race"]}, "")
         token = entering.enter(community, by, tournament_id, entry).token
         done.links[f"{entry.name} ({held.bracket(entry.bracket).plan['name']}), for {entry.player}"] = token

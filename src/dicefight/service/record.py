@@ -64,7 +64,7 @@ class Billing:
     bracket: str
     key: str
     title: str
-    reported: str = "challenge"  # the fight's status, as the bracket last heard it
+    reported: str = "challenge"  # the fight's `report`, as the bracket last heard it
 
 
 @dataclass(slots=True)

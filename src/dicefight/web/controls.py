@@ -66,6 +66,8 @@ def desk(seat: str, number: int, key: int, duty: str, sections: Sequence[Section
             rulings.controls += [_form(offer, next(ids)) for offer in section.open]
         elif section.topic != menu.EMOTE:
             (made.answers if section.must or section.topic != "aside" else made.others).extend(_groups(section, ids))
+    if [each.label for each in leaving.controls] == ["Take back"]:
+        leaving.label = "Take back"
     made.others += [group for group in (leaving, rulings) if group.controls]
     return made
 
@@ -87,12 +89,16 @@ def _groups(section: Section, ids: Iterator[str]) -> list[Group]:
         lead = next(each.lead for each in offers[0].arguments if isinstance(each, Choice) and each.fixed)
         label = f"{_label(verb)} {lead}"
         groups.append(Group(f"{label.strip()}…", [control for offer in offers for control in _controls(offer, ids, 1)]))
-    return [group for group in groups if group.controls]
+    return [group for group in (*groups[1:], groups[0]) if group.controls]  # a fold is one line, and is easily missed
 
 
 def _label(words: str) -> str:
     verb, _, rest = words.partition(" ")
     return f"{verb.replace('-', ' ').capitalize()} {rest}".strip()
+
+
+def _hint(offer: Offer) -> str:
+    return " · ".join(filter(None, [offer.hint, "needs an emote" if offer.emote_words else ""]))
 
 
 def _controls(offer: Offer, ids: Iterator[str], most: int = _MOST_BUTTONS_FROM_AN_OFFER) -> list[Control]:
@@ -109,14 +115,14 @@ def _controls(offer: Offer, ids: Iterator[str], most: int = _MOST_BUTTONS_FROM_A
         values: Values = {choice.name: (option.label,) for choice, option in picked}
         telling = {choice.name: values[choice.name] for choice, option in picked if option.label != choice.default}
         label, words = _label(offer.write(telling, exact=False)), Input("hidden", value=offer.write(values))
-        hint = " · ".join(filter(None, [offer.hint, *(option.hint for _, option in picked)]))
+        hint = " · ".join(filter(None, [_hint(offer), *(option.hint for _, option in picked)]))
         buttons.append(Control(next(ids), label, [words], hint, confirm=offer.verb == YIELD))
     return buttons
 
 
 def _form(offer: Offer, control_id: str) -> Control:
     inputs = [Input("hidden", value=offer.verb), *filter(None, map(_input, offer.arguments))]
-    return Control(control_id, _label(offer.title), inputs, offer.hint)
+    return Control(control_id, _label(offer.title), inputs, _hint(offer))
 
 
 def _input(argument: Argument) -> Input | None:

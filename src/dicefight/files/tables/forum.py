@@ -2,11 +2,13 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
+from dicefight.core.words import fold
 from dicefight.files.tables.found import Found, Record
 from dicefight.files.tables.headings import LONGEST, KeyOf
 
@@ -19,6 +21,8 @@ _LEAD = re.compile(r"[\s>#]*+((?:[-*•+]\s|\[\*\]|[0-9]{1,3}[.)]\s))?")
 _LABELLED = re.compile(rf"([^:：]{{1,{LONGEST}}})[:：](?!//|(?<=\d:)\d\d)(.*)")  # noqa: RUF001
 _LOOSELY = re.compile(r"([^\W\d][\w' ]{0,30}?)(?:\s{1,9}[-–—=]\s|=|\t|\s(?=[-+−]?\d))(.*)")
 _NEXT_LABEL = re.compile(r"(?:[|,;/\t]|\s\s|(?<=[\d)])\s)\s{0,9}([^\W\d][\w ]{0,24}?)(?::|\s(?=[-+−]?\d))")
+_PROMPT = re.compile(r"(\(.*\)|\[.*\]|<.*>|[_.…? ]*)")  # what a blank form has in place of a value
+_LONGEST_UNKNOWN = 4  # words in a label. Any more are chatter
 
 
 @dataclass(slots=True)
@@ -27,6 +31,7 @@ class _Field:
     label: str
     key: str
     parts: list[str]
+    quote: int  # the line on which the quotation that it stands in begins, or none
     gap: int  # lines of anything else before it, which is where one post may end and the next begin
 
 
@@ -41,7 +46,7 @@ def unmarked(text: str) -> str:
 def _label(line: str, key_of: KeyOf) -> tuple[str, str] | None:
     if (found := _LOOSELY.fullmatch(line)) and key_of(found[1]):
         return found[1], found[2]
-    if found := _LABELLED.fullmatch(line):
+    if (found := _LABELLED.fullmatch(line)) and (len(found[1].split()) <= _LONGEST_UNKNOWN or key_of(found[1])):
         opening = found[1][: len(found[1]) - len(found[1].lstrip("*_`"))]  # as in *Name:* Ana
         return found[1].strip("*_` "), found[2].removeprefix(opening)
     return None
@@ -58,17 +63,52 @@ def _along_the_line(label: str, value: str, key_of: KeyOf) -> Iterator[tuple[str
     yield label, value[start:]
 
 
+def _grouped(label: str, value: str, key_of: KeyOf) -> list[tuple[str, str]]:
+    """`Saves: Fort +11, Ref +2` is two."""
+    items = [] if key_of(label) else [_LOOSELY.fullmatch(each.strip()) for each in re.split("[,;|/]", value)]
+    pairs = [(each[1], each[2]) for each in items if each]
+    return pairs if len(pairs) == len(items) and any(key_of(word) for word, _ in pairs) else []
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, int]]:
+    """Each with its number, and that of the line on which the quotation around it begins."""
+    depth = began = 0
+    for number, line in enumerate(text.replace("\xa0", " ").split("\n"), 1):
+        depth += line.lower().count("[quote")
+        began = (began or number) if depth or line.lstrip().startswith(">") else 0
+        yield number, line, began
+        if closed := line.lower().count("[/quote]"):
+            depth = max(0, depth - closed)
+            began = began if depth else 0
+
+
+def _without_quotations(fields: Iterable[_Field], left_out: list[str]) -> Iterator[_Field]:
+    """A quotation that only repeats what was said before is not a post. Some write their own post in one."""
+    said: set[tuple[str, str]] = set()
+    gap = 0
+    for quote, run in groupby(fields, key=lambda each: each.quote):
+        block = list(run)
+        values = {(each.key, fold(" ".join(each.parts))) for each in block if each.key}
+        if quote and values and values <= said:
+            left_out.append(f"the quotation on line {quote}")
+            gap += block[0].gap + 1
+        else:
+            block[0].gap, gap = block[0].gap + gap, 0
+            said.update(values)
+            yield from block
+
+
 def _fields(text: str, key_of: KeyOf) -> Iterator[_Field]:
     last, gap, listing = None, 0, False
-    for number, raw in enumerate(text.replace("\xa0", " ").split("\n"), 1):
+    for number, raw, quote in _lines(text):
         lead = _LEAD.match(line := _MARKUP.sub("", raw))
         assert lead
         line = line[lead.end() :].strip()
         labelled = _label(line, key_of)
         goes_on = last and not gap and (not any(last.parts[-1:]) or last.parts[-1][-1] == "," or (listing and lead[1]))
         if labelled and (key_of(labelled[0]) or not (goes_on and lead[1] and listing)):
-            for label, value in _along_the_line(*labelled, key_of):
-                yield (last := _Field(number, label, key_of(label), [unmarked(value)], gap))
+            for label, value in _grouped(*labelled, key_of) or _along_the_line(*labelled, key_of):
+                yield (last := _Field(number, label, key_of(label), [unmarked(value)], quote, gap))
                 gap, listing = 0, not (lead[1] or last.parts[0])
         elif last and goes_on and any(map(str.isalnum, line)):
             last.parts.append(unmarked(line))
@@ -93,13 +133,23 @@ def _posts(fields: list[_Field]) -> Iterator[list[_Field]]:
     yield post
 
 
+def _is_blank(post: list[_Field]) -> bool:
+    """Words that follow the form's last label are not its value."""
+    values = [each.parts for each in post if each.key]
+    return len(values) > 2 and all(map(_PROMPT.fullmatch, [*map("".join, values[:-1]), values[-1][0]]))
+
+
 def forum_posts(text: str, key_of: KeyOf) -> Found:
-    fields = list(_fields(text, key_of))
-    found = Found(known=len({each.key for each in fields} - {""}))
+    found = Found()
+    fields = list(_without_quotations(_fields(text, key_of), found.left_out))
+    found.known = len({each.key for each in fields} - {""})
     for post in _posts(fields) if found.known else ():
         if len(found.records) > limits.ROWS:
             raise SetupError(f"A thread has at most {limits.ROWS:,} posts.")
         line = next((each.line for each in post if each.key), 0)
+        if _is_blank(post):
+            found.left_out.append(f"the blank form on line {line}")
+            continue
         cells: list[tuple[str, object]] = [(each.label, "\n".join(filter(None, each.parts))) for each in post]
-        found.records.append(Record(line, f"line {line}", cells))
+        found.records.append(Record(line, f"line {line}", cells, lines={each.label: each.line for each in post}))
     return found

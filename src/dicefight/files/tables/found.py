@@ -9,6 +9,7 @@ class Record:
     place: str  # as its author would look for it: "row 7", "line 30"
     cells: list[tuple[str, object]] = field(default_factory=list)  # heading, value
     problem: str = ""
+    lines: dict[str, int] = field(default_factory=dict)  # in a post, of each label
 
 
 @dataclass

@@ -43,6 +43,7 @@ class Row:
     place: str
     values: dict[str, Any] = field(default_factory=dict)
     headings: dict[str, str] = field(default_factory=dict)  # by key, as written
+    lines: dict[str, int] = field(default_factory=dict)  # in a post, of each heading
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     change: Literal["new", "changed", "there already"] = "new"  # to what is stored
@@ -50,8 +51,13 @@ class Row:
     def refuse(self, problem: str) -> None:
         """If it begins with a key, that key's column is named in its place."""
         key = re.split(r"\W", problem, maxsplit=1)[0]
-        column = f", column {quoted(self.headings[key])}{problem[len(key) :]}" if key in self.headings else ""
-        self.problems.append(f"{self.place[0].upper()}{self.place[1:]}{column or f': {problem}'}")
+        place, heading, rest = self.place[0].upper() + self.place[1:], self.headings.get(key), problem[len(key) :]
+        if heading is None:
+            self.problems.append(f"{place}: {problem}")
+        elif heading in self.lines:
+            self.problems.append(f"Line {self.lines[heading]}, {quoted(heading)}{rest}")
+        else:
+            self.problems.append(f"{place}, column {quoted(heading)}{rest}")
 
     def checked(self, form: type[F]) -> F | None:
         try:
@@ -132,12 +138,13 @@ class _Columns:
         unknown = [heading for heading in written if not self._keys[heading]][: limits.COLUMNS]
         self._guessed: Mapping[str, str] = {each: key for each in unknown if (key := headings.misspelt(each))}
         self._open = headings.open
+        self._noun = "label" if any(record.lines for record in found.records) else "column"
         self._ignored: dict[str, None] = {}
         self._taken: dict[str, str] = {}
         self.clashes: dict[str, None] = {}
 
     def row(self, record: Record) -> Row:
-        row = Row(record.number, record.place)
+        row = Row(record.number, record.place, lines=record.lines)
         if record.problem:
             row.refuse(record.problem)
         unsure = {heading: not self._keys[heading] or self._is_weak(heading) for heading, _ in record.cells}
@@ -147,7 +154,7 @@ class _Columns:
                 self._ignored |= {} if value is None else {heading: None}
             elif key in row.headings:
                 both = f"{quoted(row.headings[key])} and {quoted(heading)}"
-                self.clashes[clash := f"The columns {both} both mean “{key}”. Rename or remove one."] = None
+                self.clashes[clash := f"The {self._noun}s {both} both mean “{key}”. Rename or remove one."] = None
                 row.refuse(clash)
             else:
                 row.headings[key] = heading
@@ -159,8 +166,8 @@ class _Columns:
 
     def notes(self, left_out: list[str]) -> Iterator[str]:
         for heading, key in self._taken.items():
-            yield f"The column {quoted(heading)} was read as “{key}”."
-        ignored = [*(f"the column {quoted(each)}" for each in self._ignored), *left_out]
+            yield f"The {self._noun} {quoted(heading)} was read as “{key}”."
+        ignored = [*(f"the {self._noun} {quoted(each)}" for each in self._ignored), *left_out]
         if len(ignored) > _MOST_NAMED:
             ignored[_MOST_NAMED:] = [f"{len(ignored) - _MOST_NAMED} more"]
         if ignored:

@@ -1,6 +1,6 @@
 """The arithmetic of the Drache rules, as functions of plain values. The referee and the odds solver share them."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from dicefight.rulebooks.drache.sheet import STYLES, Style
 
@@ -14,7 +14,8 @@ ARROWS = 3
 POINTS_TO_STAY = 3
 
 
-class Score(NamedTuple):
+@dataclass(slots=True)
+class Score:
     hit: bool
     attacker: int
     defender: int

@@ -45,6 +45,7 @@ def _movement(combat: Combat, fighter: Character) -> Iterator[Offer]:
     other = combat.pick(
         "target", lambda each: "Name someone else." * (each is fighter), opponents[0] if len(opponents) == 1 else None
     )
+    other.options = sorted(other.options, key=lambda each: combat.named(each.label) not in opponents)
     walk = f"past {fighter.walk_left} ft, the turn ends" if left > fighter.walk_left else ""
     yield Offer("approach", (other, Number("feet", 0, left, least=0, why=why, loose=True)), walk, afraid)
     yield Offer("retreat", (other, Number("feet", 0, left, why=why)), "", stuck)

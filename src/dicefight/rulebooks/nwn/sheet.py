@@ -58,6 +58,12 @@ def _held(value: object) -> object:
     return "" if nothing else "off-hand weapon" if value is True else value
 
 
+def _any_shield(value: object) -> object:
+    """The rules do not tell one kind from another."""
+    kind = r"((small|large|light|heavy|tower|kite|round|wooden|steel) ?)*(shield|buckler)?( \+\d)?"
+    return True if isinstance(value, str) and fold(value) and re.fullmatch(kind, fold(value)) else value
+
+
 def _castings(spells: tuple[str, ...]) -> tuple[str, ...]:
     """`fireball x2` is two castings."""
     found = filter(None, map(_CASTINGS.fullmatch, spells))
@@ -130,7 +136,7 @@ class NwnSheet(Sheet):
     charisma: Score = _score("cha")
     weapon: Weapon = Field("", json_schema_extra=common(placeholder="unarmed", fills=MELEE_FILLS))
     ranged_weapon: Weapon = Field("", json_schema_extra=common(fills=RANGED_FILLS))
-    shield: bool = Field(False, json_schema_extra=common())
+    shield: Annotated[bool, BeforeValidator(_any_shield)] = Field(False, json_schema_extra=common())
     feats: Items[Term] = Field((), json_schema_extra=common(placeholder="weapon finesse, sap"))
     spells: Annotated[Items[Text], BeforeValidator(_spell_names), AfterValidator(_castings), Field(max_length=500)] = (
         Field((), json_schema_extra=common(placeholder="magic missile x2, sleep"))

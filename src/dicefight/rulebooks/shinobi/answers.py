@@ -60,16 +60,15 @@ def _questions(attack: Attack) -> list[Question]:
         for each in battle.fighters
         if each.side in sides and each.in_fight and each not in attack.targets and each not in attack.spoken
     ]
-    able = [helper for helper in helpers if _can_help(attack, helper)]
-    held_up = {helper.side for helper in able} if waits else ()
-    return [
-        *(Question(each, "help", partial(_help_offers, attack, each), must=waits, about=attack) for each in able),
-        *(
-            Question(each, "defence", partial(_defence_offers, attack, each), about=attack)
-            for each in unanswered
-            if battle.can_answer(each) and each.side not in held_up
-        ),
-    ]
+    questions, held_up = [], set()
+    for helper in helpers:
+        if _can_help(attack, helper):
+            questions.append(Question(helper, "help", partial(_help_offers, attack, helper), waits, attack))
+            held_up |= {helper.side} if waits else set()
+    for target in unanswered:
+        if battle.can_answer(target) and target.side not in held_up:
+            questions.append(Question(target, "defence", partial(_defence_offers, attack, target), about=attack))
+    return questions
 
 
 def _can_help(attack: Attack, helper: Shinobi) -> bool:

@@ -33,7 +33,8 @@ def _average(dice: str) -> float:
 
 
 def _stat(fighter: Shinobi, technique: Jutsu) -> int:
-    return max(map(fighter.total, technique.stats)) + technique.bonus
+    stats = technique.stats
+    return (fighter.total(stats[0]) if len(stats) == 1 else max(map(fighter.total, stats))) + technique.bonus
 
 
 def _worth(fighter: Shinobi, technique: Jutsu, foe: Shinobi) -> float:

@@ -175,7 +175,7 @@ class Progress:
 
 def mark_reported(bout: Bout) -> None:
     if bout.record.billing:
-        bout.record.billing = replace(bout.record.billing, reported=bout.status)
+        bout.record.billing = replace(bout.record.billing, reported=bout.report)
 
 
 def collect(fights: Fights, fight_id: str) -> None:

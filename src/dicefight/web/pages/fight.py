@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from dicefight.core.errors import DicefightError, SetupError
+from dicefight.core.errors import DicefightError, MoveError, SetupError
 from dicefight.core.latecomers import write_join
 from dicefight.core.log import Entry
 from dicefight.core.names import REFEREE, find_speaker, has_speaker
@@ -75,7 +75,11 @@ def move(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Res
         if posted["emote"].strip():
             text += f"{' ' if '|' in text else ' | '}{posted['emote']}"
         key = posted.number(f"key.{seat}") or 0
-        visit.fights.batches.submit(lambda: moves.play(visit.fights, ticket, seat, text, key)).result()
+        try:
+            visit.fights.batches.submit(lambda: moves.play(visit.fights, ticket, seat, text, key)).result()
+        except MoveError as error:
+            error.hint = error.hint if posted["do"] in ("", "typed") else ""  # buttons need no syntax
+            raise
 
     return _act(visit, view, posted, play)
 

@@ -1,6 +1,7 @@
 """The organiser's desk."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, get_args
 
 from fastapi import APIRouter, Response
@@ -20,6 +21,7 @@ from dicefight.web.pages.tournaments import tournaments_page
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = APIRouter()
+_MOST_AWAITED = 256
 _STATUSES: dict[str, EntryStatus] = {each: each for each in get_args(EntryStatus)}
 _SEEDINGS: dict[str, running.Seeding] = {each: each for each in get_args(running.Seeding)}
 _UNDECIDED: dict[str, running.Undecided] = {f"|{each}": each for each in get_args(running.Undecided)}
@@ -40,9 +42,17 @@ def desk_page(visit: Visit, account: Account, tournament_id: str, links: dict[st
     with organising.reading(visit.community, tournament_id) as held:
         held.require(account)
     event = overview(visit.community, tournament_id, account)
+    ready = (bout.fight for each in event.brackets for bout in each.bouts if bout.status == "ready" and bout.fight)
+    awaiting = {fight: visit.fights.read(fight).awaiting for fight in islice(ready, _MOST_AWAITED)}
     sets = house_rules.saved(visit.community)
     return visit.page(
-        "desk_of_tournament.html", event=event, links=links or {}, rulebooks=all_rulebooks(), sets=sets, clocks=CLOCKS
+        "desk_of_tournament.html",
+        event=event,
+        links=links or {},
+        awaiting=awaiting,
+        rulebooks=all_rulebooks(),
+        sets=sets,
+        clocks=CLOCKS,
     )
 
 

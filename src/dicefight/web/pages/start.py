@@ -1,5 +1,6 @@
 """The home page, where a fight is set up, and the page of links that follows."""
 
+from dataclasses import asdict
 from typing import get_args
 
 from fastapi import APIRouter, Response
@@ -11,7 +12,8 @@ from dicefight.service.challenges import Created
 from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement, Ticket, Visibility
 from dicefight.web.forms import CLOCKS, Posted, Posting
-from dicefight.web.pages.draft import Draft
+from dicefight.web.pages.draft import Draft, Row
+from dicefight.web.pages.seated import Seated, Viewing, both
 from dicefight.web.site import Visit, Visiting, see
 
 router = APIRouter()
@@ -109,6 +111,27 @@ def _first_page(visit: Visit, created: Created) -> str:
         invited = record.arrangement.visibility != "private" or created.bout.ticket_of(visit.account)
         return f"/f/{created.bout.id}" if invited else "/"
     return f"/s/{created.token(REFEREE)}" if record.arrangement.solo else f"/links/{created.host_token}"
+
+
+@both(router, "GET", "/rematch")
+def rematch(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
+    setup, record = view.bout.setup, view.bout.record
+    arrangement = record.arrangement
+    rows = [
+        Row(
+            setup.rulebook,
+            each.changed(),
+            refereed=each.name in arrangement.referee_runs,
+            character=record.characters.get(each.name, ""),
+            computer=each.name in arrangement.computer_runs,
+        )
+        for each in setup.sheets
+    ]
+    ways = {
+        key: {True: "on", False: "off"}[value] for key, value in asdict(arrangement).items() if isinstance(value, bool)
+    }
+    ways |= {"visibility": arrangement.visibility, "clock": str(arrangement.clock or "")}
+    return start_form(visit, Draft(setup.rulebook, rows, setup.options.changed()), ways)
 
 
 @router.post("/sheet-notes")

@@ -1,5 +1,7 @@
 // Keeps the fight page live. The server draws every piece; this puts them in place and keeps what is half done.
 
+import { remembered } from "./site.js";
+
 const fight = document.getElementById("fight");
 const story = document.getElementById("story");
 const moves = document.getElementById("moves");
@@ -124,16 +126,7 @@ async function send(url, body) {
   }
 }
 
-// Storage can be switched off, and the page works without it.
-function draft(text) {
-  const key = `emote/${fight.dataset.draft}`;
-  try {
-    if (text === undefined) return localStorage.getItem(key) ?? "";
-    return text ? localStorage.setItem(key, text) : localStorage.removeItem(key);
-  } catch {
-    return "";
-  }
-}
+const draft = (text) => remembered(`emote/${fight.dataset.draft}`, text);
 
 if (moves) {
   const { emote, typed } = moves.elements;
@@ -156,10 +149,13 @@ if (moves) {
     const url = event.submitter?.getAttribute("formaction") ?? moves.action;
     const refusal = await send(url, new URLSearchParams(new FormData(moves, event.submitter)));
     moves.ariaBusy = "false";
-    document.getElementById("refusal").textContent = refusal;
+    const box = document.getElementById("refusal");
+    box.textContent = refusal;
+    if (refusal) box.scrollIntoView({ block: "nearest" });
     if (refusal || !url.endsWith("/move")) return;
     if (emote.value === sent) draft((emote.value = ""));
     if (event.submitter?.value === "typed") typed.value = "";
+    story.scrollIntoView({ block: "nearest" }); // on a phone, the button may have been far below it
     story.scrollTop = story.scrollHeight;
   });
 }
@@ -182,6 +178,9 @@ function tick() {
 }
 setInterval(tick, 500);
 
+const entry = document.getElementById("own-entry");
+const entryPage = entry && remembered(`entry/${entry.dataset.fight}`);
+if (entryPage) Object.assign(entry, { href: entryPage, hidden: false });
 if ("untaken" in fight.dataset) send(`${base}/answer`, new URLSearchParams());
 story.scrollTop = story.scrollHeight;
 document.addEventListener("visibilitychange", connect);

@@ -19,3 +19,13 @@ export function localTimes(within = document) {
   for (const time of within.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
 }
 localTimes();
+
+// Reads, or with a text writes. Storage can be switched off, and the pages work without it.
+export function remembered(key, text) {
+  try {
+    if (text === undefined) return localStorage.getItem(key) ?? "";
+    return text ? localStorage.setItem(key, text) : localStorage.removeItem(key);
+  } catch {
+    return "";
+  }
+}

@@ -1,6 +1,6 @@
 // A tournament's pages: keeps them live, and puts the reader's time zone into their forms.
 
-import { localTimes } from "./site.js";
+import { localTimes, remembered } from "./site.js";
 
 const region = () => document.getElementById("event");
 let typing = false; // a page with something half filled in is left alone
@@ -26,6 +26,12 @@ async function refresh() {
     if (same) Object.assign(same, { scrollLeft, open: open || same.open });
   }
 }
+
+// A seat's link must not lead the server back to the entrant's own, so the browser keeps the way.
+document.addEventListener("click", ({ target }) => {
+  const fight = target.closest("[data-bout]")?.dataset.bout;
+  if (fight) remembered(`entry/${fight}`, location.pathname);
+});
 
 let stream;
 function connect() {
