@@ -6,6 +6,7 @@ import re
 import sqlite3
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
@@ -43,6 +44,7 @@ def moving():
                 (asyncio.run(_rate(port, [each.move for each in some])), asyncio.run(_rate(peer_port, row * PLAYERS)))
                 for some in duels
             ]
+            on_pages = asyncio.run(_rate(port, [partial(each.move, on_the_page=True) for each in duels[0]]))
     ours, peer = map(median, zip(*rates, strict=True))
     report(
         f"durable moves a second, from {PLAYERS} clients",
@@ -51,6 +53,7 @@ def moving():
         ours / peer,
         0.5,
     )
+    print(f"  from pages, where each answer also draws the new page: {on_pages:,.0f}")
 
 
 def on_postgresql():

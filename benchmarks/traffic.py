@@ -8,6 +8,7 @@ import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
 
 from dicefight.core.setup import Setup
 from dicefight.rulebooks import rulebook
@@ -61,11 +62,13 @@ class Wire:
         return self
 
     async def send(self, path, body=None, token=""):
-        data = json.dumps(body).encode() if body else b""
+        as_form = path.startswith("/s/")
+        data = (urlencode if as_form else json.dumps)(body).encode() if body else b""
+        kind = "application/x-www-form-urlencoded\r\nAccept: application/json" if as_form else "application/json"
         self.writer.write(
             f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: bench\r\nX-Forwarded-For: {self.address}\r\n"
             f"Authorization: Bearer {token}\r\n"
-            f"Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode()
+            f"Content-Type: {kind}\r\nContent-Length: {len(data)}\r\n\r\n".encode()
             + data
         )
         head = await self.reader.readuntil(b"\r\n\r\n")
@@ -90,12 +93,14 @@ class Duel:
         self.seat, self.verb, self.last = bout.waiting_on[0], "attack", bout.record.last_entry
         self.key = bout.key(self.seat)
 
-    async def move(self, wire):
+    async def move(self, wire, on_the_page=False):
         """After an attack the other is asked to defend, and then to attack. Either way, their key is the last entry."""
-        body = {"move": f"{self.verb} | steps in behind the blade", "key": self.key}
-        reply = await wire.ask(f"/api/v1/fights/{self.id}/moves", body, self.tokens[self.seat])
+        move, token = f"{self.verb} | steps in behind the blade", self.tokens[self.seat]
+        if on_the_page:
+            await wire.ask(f"/s/{token}/move", {"typed": move, f"key.{self.seat}": self.key, "after": self.last})
+        else:
+            await wire.ask(f"/api/v1/fights/{self.id}/moves", {"move": move, "key": self.key}, token)
         self.key = self.last = self.last + 1
         if self.verb == "attack":
             self.seat = "Bo" if self.seat == "Ana" else "Ana"
         self.verb = "defend" if self.verb == "attack" else "attack"
-        return reply
