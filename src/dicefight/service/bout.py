@@ -46,6 +46,7 @@ class Bout:
     now: float  # of the last change, or of the one under way
     match: Match | None = None
     new_entries: list[tuple[Entry, dict[str, Any] | None]] = field(default_factory=list)
+    latest: tuple[Entry, ...] = ()  # the last few that were saved, which is what its watchers ask for
 
     def copy(self, now: float) -> "Bout":
         return replace(self, record=self.record.copy(), now=now, match=copy(self.match), new_entries=[])

@@ -29,7 +29,7 @@ from dicefight.store import fights as stored
 from dicefight.store.accounts import Account
 from dicefight.store.batches import Batches
 
-_BOUTS_IN_MEMORY = 1000
+_BOUTS_IN_MEMORY, _ENTRIES_IN_MEMORY = 1000, 3
 _NO_SUCH_FIGHT = "There is no such fight. Check that the whole link was copied, and sign in if the fight is private."
 
 
@@ -62,7 +62,10 @@ class Fights:
                 return Ticket(*found)
         raise NotFoundError("This link opens no seat. Check that all of it was copied, or ask for a new one.")
 
-    def read(self, fight_id: str) -> Bout:
+    def read(self, fight_id: str, revision: int | None = None) -> Bout:
+        """One who has just heard of its `revision` need not wait for the database."""
+        if (known := self._loaded.get(fight_id)) and known.revision == revision:
+            return known
         try:
             with self.database.reading() as connection:
                 return self._load(connection, fight_id, lock=False)
@@ -83,8 +86,10 @@ class Fights:
         last = bout.record.last_entry if last is None else min(last, bout.record.last_entry)
         if after >= last:
             return []
-        with self.database.reading() as connection:
-            entries = stored.log(connection, bout.id, after, last)
+        entries = [each for each in bout.latest if after < each.number <= last]
+        if len(entries) < last - after:
+            with self.database.reading() as connection:
+                entries = stored.log(connection, bout.id, after, last)
         return [entry.without(bout.record.hidden) for entry in entries] if bout.record.hidden else entries
 
     def position(self, fight_id: str, entry: int) -> Position:
@@ -121,6 +126,7 @@ class Fights:
         stored.save_fight(connection, bout.id, _columns(bout))
         stored.append(connection, bout.id, bout.new_entries)
         keep_up(connection, bout, before)
+        bout.latest = (*bout.latest, *(entry for entry, _ in bout.new_entries))[-_ENTRIES_IN_MEMORY:]
         bout.new_entries = []
         self.database.once_committed(partial(self._remember, bout))
         self.community.announce(connection, bout.id, bout.revision)

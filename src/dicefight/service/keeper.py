@@ -88,7 +88,9 @@ class Keeper:
                 watchers.wake(*signal)
             elif watched := watchers.watched:
                 with database.reading() as connection:
-                    revisions = stored.revisions(connection, watched) | tournaments.revisions(connection, watched)
+                    revisions = stored.revisions(connection, watched)
+                    if others := set(watched) - revisions.keys():
+                        revisions |= tournaments.revisions(connection, others)
                 for subject, revision in revisions.items():
                     watchers.wake(subject, revision)
 

@@ -39,6 +39,10 @@ class Watchers:
                     self._woken_for.pop(subject, None)
                     self._shared.pop(subject, None)
 
+    def revision(self, subject: str) -> int | None:
+        """The one that its watchers were last woken for."""
+        return self._woken_for.get(subject)
+
     def shared(self, subject: str) -> dict[Hashable, Any]:
         """What its watchers have worked out since they were last woken."""
         with self._guard:

@@ -17,7 +17,7 @@ from dicefight.service.errors import ConflictError
 from dicefight.service.events import ByStandingOrder, FromTheLog
 from dicefight.service.fights import Change, Fights
 from dicefight.service.record import Ticket
-from dicefight.service.seats import check_holds, seat_latecomers, sit
+from dicefight.service.seats import check_holds, meant, seat_latecomers, sit
 from dicefight.store import fights as stored
 
 
@@ -26,7 +26,7 @@ def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) 
     text = cleaned(text)
     with fights.changing(ticket.fight_id) as change:
         bout = change.bout
-        check_holds(sit(bout, ticket), seat)
+        check_holds(sit(bout, ticket), seat := meant(bout, ticket, seat))
         if seat not in bout.playing.seats:
             raise ConflictError(f"{seat} has not entered the fight yet.")
         if key is not None and key != bout.key(seat):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from dicefight.core.errors import SetupError
-from dicefight.core.names import REFEREE
+from dicefight.core.names import REFEREE, find_name
 from dicefight.core.setup import Setup
 from dicefight.core.words import fold
 from dicefight.service import tokens
@@ -62,6 +62,14 @@ def sit(bout: Bout, ticket: Ticket) -> Player:
 def take(fights: Fights, ticket: Ticket) -> None:
     with fights.changing(ticket.fight_id) as change:
         sit(change.bout, ticket)
+
+
+def meant(bout: Bout, ticket: Ticket, typed: str) -> str:
+    """The seat that a player names, or else their first."""
+    everyone = [seat for player in bout.record.players for seat in player.seats]
+    if typed in everyone:
+        return typed
+    return find_name(typed, everyone) if typed else bout.player(ticket).seats[0]
 
 
 def check_holds(player: Player, seat: str) -> None:

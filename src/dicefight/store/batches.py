@@ -12,7 +12,7 @@ from dicefight.store.database import Database, is_outage
 T = TypeVar("T")
 _MOST_IN_A_BATCH = 32
 _GATHERING_SECONDS = 0.003
-_POSTGRESQL_WRITERS = 8
+_POSTGRESQL_WRITERS = 4
 
 
 class Batches:

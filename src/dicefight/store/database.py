@@ -82,9 +82,7 @@ class Database:
             self._writer, self._reader = _sqlite(self.url, 1, durable), _sqlite(self.url, 8, durable)
             self._turn = threading.Lock()
         else:
-            self._writer = self._reader = create_engine(
-                self.url, pool_size=10, max_overflow=10, pool_pre_ping=True, hide_parameters=True, connect_args=PATIENCE
-            )
+            self._writer, self._reader = _postgresql(self.url, "READ COMMITTED"), _postgresql(self.url, "AUTOCOMMIT")
 
     def __str__(self) -> str:
         return str(self.file or self.url.set(drivername="postgresql", query={}))
@@ -177,6 +175,18 @@ class Database:
     def close(self) -> None:
         self._reader.dispose()
         self._writer.dispose()
+
+
+def _postgresql(url: URL, isolation: str) -> Engine:
+    return create_engine(
+        url,
+        pool_size=5,
+        max_overflow=5,
+        pool_pre_ping=True,
+        isolation_level=isolation,
+        hide_parameters=True,
+        connect_args=PATIENCE,
+    )
 
 
 def _sqlite(url: URL, connections: int, durable: bool) -> Engine:

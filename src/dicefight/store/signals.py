@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 from dicefight.store.database import PATIENCE, Database, StorageError
 
 _CHANNEL = "dicefight"
-_SQLITE_POLL_SECONDS = 0.05
+_SQLITE_POLL_SECONDS = 0.1
 _POSTGRESQL_WAIT_SECONDS = 0.25
 _WAITS_BETWEEN_LOOKS = 20
 

@@ -1,15 +1,12 @@
 """Fights: setting one up, reading it, and moving in it."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from typing import Any, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field
 
 from dicefight.core.log import Entry
-from dicefight.core.names import find_name
 from dicefight.rulebooks import rulebook
 from dicefight.service import challenges, fair_dice, line_ups, lobby, moves, seats, timeouts
 from dicefight.service.bout import Bout, Status
@@ -18,7 +15,7 @@ from dicefight.service.record import Arrangement, Ticket
 from dicefight.store.listings import Listing
 from dicefight.web.api.schemas import Body, EntryOut, FightOut
 from dicefight.web.api.seated import Bearer, ByToken, MaybeSeated, Seated, Watching, bearer, seat_of, ticket_if_any
-from dicefight.web.following import PAGE, After, Streaming
+from dicefight.web.following import PAGE, After, Stream, event, follow
 from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/fights", tags=["fights"])
@@ -101,17 +98,14 @@ def read_entries(visit: Visiting, bout: Watching, after: After) -> list[EntryOut
     return [EntryOut.of(bout, entry) for entry in visit.fights.log(bout, after, after + PAGE)]
 
 
-@router.get("/{fight_id}/live", response_class=EventSourceResponse)
-async def follow_entries(streams: Streaming, bout: Watching, after: After) -> AsyncIterator[ServerSentEvent]:
+@router.get("/{fight_id}/live", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
+async def follow_entries(visit: Visiting, bout: Watching, after: After) -> Response:
     """Each entry past `after` or Last-Event-ID, as it is made."""
-    async for event in streams.of_fight(bout.id, after, _as_events, "api"):
-        yield event
+    return Stream(follow(visit.fights, bout.id, after, _as_events, "api"))
 
 
-def _as_events(bout: Bout, entries: list[Entry]) -> list[ServerSentEvent]:
-    return [
-        ServerSentEvent(raw_data=EntryOut.of(bout, each).model_dump_json(), id=str(each.number)) for each in entries
-    ]
+def _as_events(bout: Bout, entries: list[Entry]) -> bytes:
+    return b"".join(event(EntryOut.of(bout, each).model_dump_json(), each.number) for each in entries)
 
 
 @router.post("/{fight_id}/take")
@@ -158,9 +152,7 @@ class SeatIn(Body):
     seat: str = Field("", description="May be left out for the token's first seat.")
 
     def named(self, visit: Visit, ticket: Ticket) -> str:
-        bout = visit.fights.read(ticket.fight_id)
-        everyone = [seat for player in bout.record.players for seat in player.seats]
-        return find_name(self.seat, everyone) if self.seat else bout.player(ticket).seats[0]
+        return seats.meant(visit.fights.read(ticket.fight_id), ticket, self.seat)
 
 
 class MoveIn(SeatIn):
@@ -182,7 +174,7 @@ async def make_move(request: Request, fight_id: str, token: Bearer, body: MoveIn
 
     def move() -> Response:  # in one piece, since each of FastAPI's steps would cost a change of thread
         ticket = seat_of(ticket_if_any(visit, fight_id, token))
-        bout, entry = moves.play(visit.fights, ticket, body.named(visit, ticket), body.move, body.key)
+        bout, entry = moves.play(visit.fights, ticket, body.seat, body.move, body.key)
         keys = {seat: bout.key(seat) for seat in bout.player(ticket).seats}
         made = MovedOut(entry=EntryOut.of(bout, entry), status=bout.status, waiting_on=bout.waiting_on, keys=keys)
         return Response(made.model_dump_json(), media_type="application/json")

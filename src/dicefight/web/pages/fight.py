@@ -1,13 +1,12 @@
 """The fight page, and all that a seat can do on it."""
 
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
-from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from dicefight.core.errors import DicefightError, MoveError, SetupError
 from dicefight.core.latecomers import write_join
@@ -15,7 +14,7 @@ from dicefight.core.log import Entry
 from dicefight.core.names import REFEREE, find_speaker, has_speaker
 from dicefight.service import challenges, fair_dice, moves, seats, timeouts
 from dicefight.service.bout import Bout
-from dicefight.web.following import PAGE, After, EntryNumber, Streaming, catch_up
+from dicefight.web.following import PAGE, After, EntryNumber, Stream, catch_up, event, follow
 from dicefight.web.forms import Posted, Posting
 from dicefight.web.pages.account import change_subscription
 from dicefight.web.pages.draft import Draft, Row
@@ -43,14 +42,12 @@ def update(visit: Visiting, view: Viewing, after: After) -> dict[str, Any]:
     return view.update(visit.fights.log(view.bout, after, after + PAGE))
 
 
-@both(router, "GET", "/live", response_class=EventSourceResponse)
-async def live(streams: Streaming, view: Viewing, after: After) -> AsyncIterator[ServerSentEvent]:
-    def draw(bout: Bout, entries: list[Entry]) -> list[ServerSentEvent]:
-        data = json.dumps(replace(view, bout=bout).update(entries))
-        return [ServerSentEvent(raw_data=data, id=str(entries[-1].number) if entries else None, retry=1000)]
+@both(router, "GET", "/live")
+async def live(visit: Visiting, view: Viewing, after: After) -> Response:
+    def draw(bout: Bout, entries: list[Entry]) -> bytes:
+        return event(json.dumps(replace(view, bout=bout).update(entries)), entries[-1].number if entries else None)
 
-    async for event in streams.of_fight(view.bout.id, after, draw, (view.base, view.ticket, view.moderates)):
-        yield event
+    return Stream(follow(visit.fights, view.bout.id, after, draw, (view.base, view.ticket, view.moderates)))
 
 
 def _act(visit: Visit, view: View, posted: Posted, action: Callable[[], object]) -> Response:

@@ -1,17 +1,15 @@
 """Tournaments, as anyone sees them."""
 
-from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
-from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service.tournaments import entering, organising, publishing, ratings
 from dicefight.service.tournaments.overview import Overview, overview
 from dicefight.web import bracket_chart
 from dicefight.web.downloads import tournament_download
-from dicefight.web.following import Streaming
+from dicefight.web.following import Stream, changes
 from dicefight.web.site import Visiting
 
 router = APIRouter()
@@ -48,10 +46,9 @@ def tournament_page(visit: Visiting, event: Event) -> Response:
     return visit.page("tournament.html", event=event, own=own, charts=bracket_chart)
 
 
-@router.get("/t/{tournament_id}/live", response_class=EventSourceResponse)
-async def live(streams: Streaming, event: Event) -> AsyncIterator[ServerSentEvent]:
-    async for _ in streams.of_changes(event.id):
-        yield ServerSentEvent(data="changed", retry=1000)
+@router.get("/t/{tournament_id}/live")
+async def live(visit: Visiting, event: Event) -> Response:
+    return Stream(changes(visit.community.watchers, event.id))
 
 
 @router.get("/t/{tournament_id}/post")
