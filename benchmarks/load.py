@@ -5,7 +5,8 @@ import random
 import re
 import sqlite3
 import sys
-from contextlib import closing
+from collections import defaultdict
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
@@ -18,7 +19,7 @@ from benchmarks.traffic import Duel, Wire, dicefight, scratch, server, stored
 from dicefight.service import moves
 from tests.postgresql import running_postgresql
 
-PLAYERS, MOVES_EACH, ROUNDS = 32, 60, 9
+PLAYERS, MOVES_EACH, ROUNDS = 32, 60, 15
 FIGHTS, SPECTATORS, SECONDS_BETWEEN_MOVES, MOVES_WATCHED = 200, 1_000, 2, 10
 
 
@@ -131,30 +132,27 @@ def _multiply(file, fight_id, times):
             database.execute(f"INSERT INTO {table} SELECT {picked} FROM copies, {table} WHERE {key} = ?", [fight_id])
 
 
-async def _costs(port, duel):
-    wire, costs = await Wire().open(port), {}
-    asks = {
-        "its page": lambda: wire.ask(f"/f/{duel.id}"),
-        "the lobby": lambda: wire.ask("/fights"),
-        "a move": lambda: duel.move(wire),
-    }
-    for name, ask in asks.items():
-        times = []
-        for _ in range(100):
-            start = perf_counter()
-            await ask()
-            times.append(perf_counter() - start)
-        costs[name] = median(times) * 1000
-    return ", ".join(f"{name} {cost:.1f} ms" for name, cost in costs.items())
+async def _costs(cases):
+    """The servers take turns, so that all meet the same machine."""
+    wires, times = [await Wire().open(port) for port, _ in cases.values()], defaultdict(list)
+    for _ in range(100):
+        for (case, (_, duel)), wire in zip(cases.items(), wires, strict=True):
+            asks = {"a move": duel.move(wire), "its page": wire.ask(f"/f/{duel.id}"), "the lobby": wire.ask("/fights")}
+            for name, ask in asks.items():
+                start = perf_counter()
+                await ask
+                times[case, name].append(perf_counter() - start)
+    for case in cases:
+        print(f"  {case}:", ", ".join(f"{name} {median(times[case, name]) * 1000:.1f} ms" for name in asks))
 
 
 def growing():
-    for entries, count in ((100, 100), (10_000, 100), (100, 100_000)):
-        with scratch() as folder:
-            with stored(url := f"sqlite:///{folder}/ours") as fights:
+    cases = {}
+    with ExitStack() as stack:
+        for entries, count in ((100, 100), (10_000, 100), (100, 100_000)):
+            file = stack.enter_context(scratch()) / "ours"
+            with stored(url := f"sqlite:///{file}") as fights:
                 duel, other = _lengthened(fights, entries), _lengthened(fights, 10)
-            _multiply(folder / "ours", other.id, count - 2)
-            with dicefight(url) as (_, port):
-                print(
-                    f"  a fight of {entries:,} entries, among {count:,}: {asyncio.run(_costs(port, duel))}", flush=True
-                )
+            _multiply(file, other.id, count - 2)
+            cases[f"a fight of {entries:,} entries, among {count:,}"] = stack.enter_context(dicefight(url))[1], duel
+        asyncio.run(_costs(cases))

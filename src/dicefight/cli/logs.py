@@ -4,6 +4,7 @@ import logging
 
 
 def start_logging() -> None:
+    logging._srcfile = None  # the logging manual's way not to look up each caller
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = (
         False  # unused, and paid for by each request
     )

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 
 from dicefight.core.errors import ImpossibleFaceError
@@ -77,7 +77,7 @@ class Dice:
         return Throw(seat, sides, face, claim=claim)
 
     def copy(self) -> "Dice":
-        return replace(self, claim=None, reported={seat: list(faces) for seat, faces in self.reported.items()})
+        return Dice(self.seed, self.counter, {seat: list(faces) for seat, faces in self.reported.items()})
 
 
 def chance_to_beat(lead: float) -> float:

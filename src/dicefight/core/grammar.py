@@ -46,7 +46,8 @@ def split_emote(text: str) -> tuple[str, str]:
 def said_verb(words: str, verbs: Sequence[str] | frozenset[str]) -> str | None:
     """The longest of `verbs` that the words begin with."""
     start = fold(words[:100]) + " "
-    return max((verb for verb in verbs if start.startswith(fold(verb) + " ")), key=len, default=None)
+    alike = (verb for verb in verbs if verb[0] == start[0])
+    return max((verb for verb in alike if start.startswith(fold(verb) + " ")), key=len, default=None)
 
 
 def check_size(text: str) -> None:

@@ -18,6 +18,7 @@ from dicefight.core.story import dump_event
 
 PROSE = ("emote", "reason")  # the keys under which players' own writing stands, in an entry and in its events
 HIDDEN = "[hidden by an admin]"
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False)
 
 
 @dataclass(slots=True, frozen=True)
@@ -70,7 +71,7 @@ def digest(text: str) -> str:
 
 
 def canonical(value: object) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return _CANONICAL.encode(value)
 
 
 def with_prose(table: Mapping[str, Any], change: Callable[[Any], object]) -> dict[str, Any]:

@@ -52,6 +52,11 @@ class Match:
     _past: dict[int, Position] = field(init=False, default_factory=dict)
     _menus: dict[str, list[Section]] = field(init=False, default_factory=dict)
 
+    def __copy__(self) -> "Match":
+        """As `copy` would make it, in a fifth of the time. Every move makes one."""
+        (twin := object.__new__(Match)).__dict__.update(self.__dict__)
+        return twin
+
     def begin(self, entry: int = 0) -> Step:
         position = Position(self.setup.snapshot(self.setup.begin()), entry=entry)
         return self._advance(position, self.dice.copy())
@@ -128,7 +133,8 @@ class Match:
     def play(self, seat: str, text: str, entry: int | None = None) -> Step:
         """Plays a move, or raises MoveError and changes nothing. `entry` is its number in the log."""
         move = menu.read_move(self, seat, text)
-        return replace(self._play(move, self.position.entry + 1 if entry is None else entry), move=move)
+        step = self._play(move, self.position.entry + 1 if entry is None else entry)
+        return Step(step.events, step.throws, step.position, move)
 
     def _play(self, move: Move, entry: int) -> Step:
         said = events.Said(move.seat, "" if move.verb == "emote" else move.words, move.emote)

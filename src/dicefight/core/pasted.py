@@ -90,4 +90,6 @@ def pasted_roll(text: str) -> Pasted | None:
 
 def cleaned(move: str) -> str:
     """A pasted roll loses its colour tags, which may hold any character. Any other move stays as it is."""
+    if "<" not in move and move.isprintable():
+        return move
     return plain if pasted_roll((plain := uncoloured(move)).partition("|")[0]) else move

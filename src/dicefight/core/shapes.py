@@ -16,9 +16,10 @@ def _adapter(kind: type[T]) -> TypeAdapter[T]:
 
 
 def dump(value: object, *, defaults: bool = True) -> dict[str, Any]:
-    data: dict[str, Any] = _adapter(type(value)).dump_python(value, mode="json", exclude_defaults=not defaults)
+    data: dict[str, Any] = _adapter(type(value)).serializer.to_python(value, mode="json", exclude_defaults=not defaults)
     return data
 
 
 def load(kind: type[T], data: object) -> T:
-    return _adapter(kind).validate_python(data)
+    loaded: T = _adapter(kind).validator.validate_python(data)
+    return loaded

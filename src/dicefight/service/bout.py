@@ -49,7 +49,7 @@ class Bout:
     latest: tuple[Entry, ...] = ()  # the last few that were saved, which is what its watchers ask for
 
     def copy(self, now: float) -> "Bout":
-        return replace(self, record=self.record.copy(), now=now, match=copy(self.match), new_entries=[])
+        return Bout(self.id, self.revision, self.setup, self.record.copy(), now, copy(self.match), [], self.latest)
 
     @property
     def status(self) -> Status:

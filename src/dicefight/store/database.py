@@ -138,7 +138,7 @@ class Database:
 
     @contextmanager
     def _undoable(self, connection: Connection) -> Iterator[None]:
-        driver: Any = connection.connection.driver_connection
+        driver: Any = connection.connection.dbapi_connection
         run, planned = driver.execute if self.file else connection.exec_driver_sql, len(self._open.afterwards)
         run("SAVEPOINT part")
         try:

@@ -22,5 +22,5 @@ class Prepared:
             result = connection.execute(self._statement, values)
             return result.all() if result.returns_rows else []
         values |= {name: as_json(values[name]) for name in self._json if values[name] is not None}
-        driver: Any = connection.connection.driver_connection
+        driver: Any = connection.connection.dbapi_connection
         return list(driver.execute(self._sql, values))

@@ -1,20 +1,19 @@
-"""Fights: setting one up, reading it, and moving in it."""
+"""Fights: setting one up, reading it, and all that a seat does besides moving."""
 
-import asyncio
 from typing import Any, Literal
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
 from dicefight.core.log import Entry
 from dicefight.rulebooks import rulebook
 from dicefight.service import challenges, fair_dice, line_ups, lobby, moves, seats, timeouts
-from dicefight.service.bout import Bout, Status
+from dicefight.service.bout import Bout
 from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement, Ticket
 from dicefight.store.listings import Listing
 from dicefight.web.api.schemas import Body, EntryOut, FightOut
-from dicefight.web.api.seated import Bearer, ByToken, MaybeSeated, Seated, Watching, bearer, seat_of, ticket_if_any
+from dicefight.web.api.seated import ByToken, MaybeSeated, Seated, Watching, bearer
 from dicefight.web.following import PAGE, After, Stream, event, follow
 from dicefight.web.site import Visit, Visiting, signed_in
 
@@ -153,33 +152,6 @@ class SeatIn(Body):
 
     def named(self, visit: Visit, ticket: Ticket) -> str:
         return seats.meant(visit.fights.read(ticket.fight_id), ticket, self.seat)
-
-
-class MoveIn(SeatIn):
-    move: str = Field(examples=["attack | lunges low with the spear"])
-    key: int = Field(ge=0, lt=2**31, description="The seat's key. A move that is sent twice with one key counts once.")
-
-
-class MovedOut(BaseModel):
-    entry: EntryOut
-    status: Status
-    waiting_on: list[str]
-    keys: dict[str, int] = Field(description="For the next move of each of your seats.")
-
-
-@router.post("/{fight_id}/moves", response_model=MovedOut)
-async def make_move(request: Request, fight_id: str, token: Bearer, body: MoveIn) -> Response:
-    """The answer comes once the move is on disk."""
-    visit = Visit(request.app.state.site, request)
-
-    def move() -> Response:  # in one piece, since each of FastAPI's steps would cost a change of thread
-        ticket = seat_of(ticket_if_any(visit, fight_id, token))
-        bout, entry = moves.play(visit.fights, ticket, body.seat, body.move, body.key)
-        keys = {seat: bout.key(seat) for seat in bout.player(ticket).seats}
-        made = MovedOut(entry=EntryOut.of(bout, entry), status=bout.status, waiting_on=bout.waiting_on, keys=keys)
-        return Response(made.model_dump_json(), media_type="application/json")
-
-    return await asyncio.wrap_future(visit.fights.batches.submit(move))
 
 
 class OrdersIn(SeatIn):

@@ -2,5 +2,6 @@
 
 from importlib import import_module
 
-_PARTS = "fights accounts admin characters entries game_logs house_rules imports odds records rulebooks tournaments"
+_PARTS = """moves fights accounts admin characters entries game_logs house_rules imports odds records rulebooks
+    tournaments"""
 ROUTERS = [import_module(f"dicefight.web.api.{each}").router for each in _PARTS.split()]

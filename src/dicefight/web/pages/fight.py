@@ -24,11 +24,12 @@ from dicefight.web.refusals import classify, problems_of
 from dicefight.web.site import Visit, Visiting, see
 
 router = APIRouter()
+_ENTRIES_SHOWN = 100
 
 
 def _page(visit: Visit, view: View, before: int = 0, status: int = 200, **form: str) -> Response:
     last = min(before - 1, view.bout.record.last_entry) if before else view.bout.record.last_entry
-    entries = visit.fights.log(view.bout, max(0, last - PAGE), last)
+    entries = visit.fights.log(view.bout, max(0, last - _ENTRIES_SHOWN), last)
     return visit.page("fight.html", status, view=view, entries=entries, earlier=bool(before), form=form)
 
 

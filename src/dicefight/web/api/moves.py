@@ -1,0 +1,42 @@
+"""Making a move, which is most of what the API is asked."""
+
+import asyncio
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from dicefight.service import moves
+from dicefight.service.bout import Status
+from dicefight.web.api.fights import SeatIn
+from dicefight.web.api.schemas import EntryOut
+from dicefight.web.api.seated import Bearer, seat_of, ticket_if_any
+from dicefight.web.site import Visit
+
+router = APIRouter(prefix="/fights", tags=["fights"])
+
+
+class MoveIn(SeatIn):
+    move: str = Field(examples=["attack | lunges low with the spear"])
+    key: int = Field(ge=0, lt=2**31, description="The seat's key. A move that is sent twice with one key counts once.")
+
+
+class MovedOut(BaseModel):
+    entry: EntryOut
+    status: Status
+    waiting_on: list[str]
+    keys: dict[str, int] = Field(description="For the next move of each of your seats.")
+
+
+@router.post("/{fight_id}/moves", response_model=MovedOut)
+async def make_move(request: Request, fight_id: str, token: Bearer, body: MoveIn) -> Response:
+    """The answer comes once the move is on disk."""
+    visit = Visit(request.app.state.site, request)
+
+    def move() -> Response:  # in one piece, since each of FastAPI's steps would cost a change of thread
+        ticket = seat_of(ticket_if_any(visit, fight_id, token))
+        bout, entry = moves.play(visit.fights, ticket, body.seat, body.move, body.key)
+        keys = {seat: bout.key(seat) for seat in bout.player(ticket).seats}
+        made = MovedOut(entry=EntryOut.of(bout, entry), status=bout.status, waiting_on=bout.waiting_on, keys=keys)
+        return Response(made.model_dump_json(), media_type="application/json")
+
+    return await asyncio.wrap_future(visit.fights.batches.submit(move))
