@@ -81,6 +81,11 @@ def test_the_server_refuses():
         assert [(reply.status_code, len(reply.text) < 2_000) for _, reply in refusals] == [
             (due, True) for due, _ in refusals
         ]
+        for large in (
+            {"files": {"file": b" " * 4_000_000}},
+            {"data": {"text": "a" * 2_000_000, "kept": "a" * 2_000_000}},
+        ):
+            assert "at most 3 MB" in client.post("/import/sheets", **large).text
         assert client.get("/health").status_code == 200
 
 

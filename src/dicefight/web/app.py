@@ -7,7 +7,6 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from dicefight.core import limits
 from dicefight.service.keeper import Keeper
 from dicefight.web import failures, health
 from dicefight.web.api import routers as api
@@ -31,7 +30,6 @@ def create_app(site: Site) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        max_body_size=limits.REQUEST_BYTES,
     )
     app.state.site = site
     for router in api.ROUTERS:

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from dicefight.core import faults, limits
+from dicefight.core import faults
 from dicefight.core.errors import DicefightError
 from dicefight.core.faults import RuleFaultError
 from dicefight.service.errors import TooOftenError, UnknownVisitorError
@@ -26,10 +26,6 @@ class Failure(BaseModel):
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "Refused. Nothing has changed."},
     503: {"model": Failure, "description": "The database cannot be used just now."},
-}
-_PLAINLY = {
-    404: "There is nothing at this address.",
-    413: f"That is too large. A request has at most {limits.REQUEST_BYTES // 1_000_000} MB.",
 }
 
 
@@ -68,7 +64,7 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def unserved(request: Request, error: HTTPException) -> Response:
-        message = _PLAINLY.get(error.status_code, f"{error.detail}.")
+        message = "There is nothing at this address." if error.status_code == 404 else f"{error.detail}."
         kind = "not-found" if error.status_code == 404 else "invalid"
         return _respond(request, error.status_code, kind, [message], error.headers)
 

@@ -1,10 +1,10 @@
-"""How much one client may ask of a worker: requests a minute, and streams at once."""
+"""How much one client may ask of a worker: bytes in a request, requests a minute, and streams at once."""
 
 import time
 from collections import Counter
 from math import ceil
 
-from fastapi import Request
+from fastapi import HTTPException, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dicefight.core import limits
@@ -21,16 +21,20 @@ class Gate:
         self._streams: Counter[str] = Counter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # Behind a proxy that was not named, everyone would share the allowance of this machine.
-        if scope["type"] != "http" or is_this_machine(client := address_of(scope)):
+        if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        is_stream = scope["path"].endswith("/live")
-        if refusal := self._refusal(client, is_stream):
+        client, is_stream, size = address_of(scope), scope["path"].endswith("/live"), 0
+        # Behind a proxy that was not named, everyone would share the allowance of this machine.
+        if not is_this_machine(client) and (refusal := self._refusal(client, is_stream)):
             return await failures.refusal(Request(scope), refusal)(scope, receive, send)
 
         async def weighed() -> Message:
+            nonlocal size
             message = await receive()
-            self._requests[client] += len(message.get("body", b"")) // limits.BYTES_A_REQUEST
+            size += (more := len(message.get("body", b"")))
+            self._requests[client] += more // limits.BYTES_A_REQUEST
+            if size > limits.REQUEST_BYTES:
+                raise HTTPException(413, f"That is too large. A request has at most {limits.REQUEST_BYTES // 10**6} MB")
             return message
 
         self._streams[client] += is_stream

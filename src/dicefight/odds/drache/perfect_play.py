@@ -1,5 +1,6 @@
 """The computer in Drache."""
 
+from functools import lru_cache
 from typing import Any
 
 from dicefight.core import limits
@@ -22,6 +23,8 @@ def choose(duel: Fight[Any], question: Question) -> Move:
         return Move(fighter.name, topic, _ALWAYS[topic])
     assert isinstance(duel, Duel)
     assert isinstance(fighter, Duellist)
+    if not (fighter.augment or fighter.style_changes or duel.kind == "mage"):  # there is nothing to choose
+        return _plain(fighter.name, topic)
     if topic == "late-augment":
         return Move(
             fighter.name, topic, "augment" if not _solved(duel) or duels.should_augment(duel, fighter) else "keep"
@@ -38,6 +41,11 @@ def choose(duel: Fight[Any], question: Question) -> Move:
         assert isinstance(school, Word)
         move.values["school"] = (school.suggestions[0],)
     return move
+
+
+@lru_cache(maxsize=256)
+def _plain(seat: str, topic: str) -> Move:
+    return Move(seat, topic, _VERBS[topic])
 
 
 def _solved(duel: Duel) -> bool:

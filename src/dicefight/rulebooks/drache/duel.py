@@ -51,7 +51,7 @@ def turn(table: Table, duel: Duel) -> None:
 def exchange(table: Table, duel: Duel, attacker: Duellist, defender: Duellist) -> None:
     """D2: the attacker rolls for all to see, and the defender answers. D6: a tie is rolled again at once."""
     move = table.ask(attacker, "attack", lambda: offers.attack(duel, attacker))
-    if school := move.one("school"):
+    if duel.kind == "mage" and (school := move.one("school")):
         attacker.schools[school] = attacker.schools.get(school, 0) + 1
     attack, blow = swing(table, duel, attacker, move, "attack")
     move = table.ask(defender, "defence", lambda: offers.defend(duel, defender))
@@ -75,12 +75,12 @@ def exchange(table: Table, duel: Duel, attacker: Duellist, defender: Duellist) -
 
 def swing(table: Table, duel: Duel, fighter: Duellist, move: Move, purpose: str) -> tuple[Swing, Roll]:
     """D9: an augment is declared with the move, or with `late_augment` taken after the die."""
-    declared = fighter.swing = Swing(fighter.style, move.has("augmented"))
+    declared = fighter.swing = Swing(fighter.style, "augmented" in move.values)
     fighter.restyled = False
     if declared.augmented:
         fighter.augment = False
     roll = show(table, fighter, declared, purpose, table.throw(fighter, purpose, 1 + declared.augmented))
-    may_add = duel.options.late_augment and fighter.augment
+    may_add = fighter.augment and duel.options.late_augment
     if may_add and table.ask(fighter, "late-augment", offers.late_augment).verb == "augment":
         fighter.augment, declared.augmented = False, True
         roll = show(table, fighter, declared, purpose, roll.faces + table.throw(fighter, purpose))
