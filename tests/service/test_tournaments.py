@@ -15,7 +15,7 @@ from dicefight.service.tournaments.organising import OPERATOR
 from dicefight.service.tournaments.overview import overview
 from dicefight.service.tournaments.plans import Availability, BracketPlan, Entry, Plan
 from dicefight.service.tournaments.prospects import prospects
-from tests.people import person
+from tests.people import character, person
 
 FOUR = ("Ana", "Bo", "Cy", "Di")  # seeded in this order, so Ana meets Di and Bo meets Cy
 
@@ -257,3 +257,11 @@ def test_a_drawn_bout_that_the_bracket_has_not_heard_of_goes_to_either(fights):
     referee = Ticket(fight, fights.read(fight).record.holder("Referee"))
     moves.play(fights, referee, "Referee", "end | rain", None)
     assert all(prospects(fights, event.id, "").result(60).win.values())
+
+
+def test_a_stored_character_whose_name_ends_in_a_full_stop_can_enter(community):
+    herald, kim = person(community, "Herald", "organiser"), person(community, "Kim")
+    own = character(community, kim, "Bran Jr.")
+    event = organising.create(community, herald, Plan(name="Cup"), [BracketPlan(rules="armed")])
+    entry = Entry(bracket="", name="Bran Jr.", race="elf", weapon="axe", availability="any")
+    assert entering.enter(community, kim, event, entry).entrant.character_id == own.id

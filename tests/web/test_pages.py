@@ -5,6 +5,10 @@ import re
 import pytest
 
 from dicefight.rulebooks import KEYS
+from dicefight.service.tournaments import entering, organising, running
+from dicefight.service.tournaments.organising import OPERATOR
+from dicefight.service.tournaments.overview import overview
+from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
 from tests.serving import Seats
 
 FORM = {"rules": "drache-armed", "fighters.0.name": "Ana", "fighters.1.name": "Bo"}
@@ -64,3 +68,23 @@ def test_a_wrong_address_gets_a_page_that_says_so(client, path):
     response = client.get(path)
     assert response.status_code == 404
     assert "That did not work" in response.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "told"), [("single", "You are out."), ("round-robin", "You have no bout to fight now.")]
+)
+def test_only_an_elimination_puts_an_entrant_out(client, fights, community, kind, told):
+    event = organising.create(community, OPERATOR, Plan(name="Cup"), [BracketPlan(rules="armed", format=kind)])
+    entries = (
+        Entry(bracket="", name=each, player=each, race="elf", weapon="axe", availability="any") for each in "ABCD"
+    )
+    first, *_ = [entering.enter(community, OPERATOR, event, each) for each in entries]
+    running.start(fights, OPERATOR, event, "")
+    while True:
+        left = [each for each in overview(community, event).brackets[0].bouts if not each.decided]
+        if not (own := [each for each in left if "A" in each.fighters]):
+            break
+        bout = next(each for each in (*own, *left) if each.status == "ready")
+        winner = next(each for each in bout.entrants if each != first.entrant.id)
+        running.record(fights, OPERATOR, event, "", bout.key, winner)
+    assert told in client.get(f"/e/{first.token}").text

@@ -15,14 +15,13 @@ from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import read_sheet
 from dicefight.core.sheets import Form, Whole, filled
 from dicefight.core.story import line
-from dicefight.core.words import fold, listed
+from dicefight.core.words import compared, fold, listed
 from dicefight.rulebooks import KEYS, bracket_rulebook, rulebook
 from dicefight.service import challenges, characters, line_ups, seats, tokens
 from dicefight.service.errors import ConflictError, NotFoundError
 from dicefight.service.line_ups import LineUp
 from dicefight.service.record import Arrangement, Ticket
 from dicefight.store.chat import CHALLENGES, HOLDS, Challenge, Hold
-from dicefight.tournament.entries import same
 
 USAGE = "challenge NICK… [with ALLY…] [RULEBOOK] [hits=5] [dice=table] [clock=SECONDS] [referee=NICK] [as CHARACTER]"
 _RULEBOOK_WORDS = {word for key in KEYS for word in (key, key.rpartition("-")[2])}
@@ -46,7 +45,7 @@ def _fighter(parley: Parley, book: Rulebook[Any], text: str) -> dict[str, Any]:
     """`text` is a stored character, a name, a ready-made's label, or `name, label`. With none, it is their nick."""
     nick = re.sub("[:|]", " ", parley.heard.who.nick)
     for own in characters.of_account(parley.community, parley.account.id) if parley.account else ():
-        if own.folded == same(text or nick):
+        if own.folded == compared(text or nick):
             return {"character": own.id, "name": characters.sheet_of(own, book)["name"]}
     name, _, model = text.rpartition(",")
     if fold(model) not in map(fold, book.ready_made):

@@ -22,7 +22,7 @@ class Claim:
 
 
 def same(name: str) -> str:
-    """The form in which a person's or a character's name is compared."""
+    """The form in which names are compared for the quotas, where a stray full stop makes no new person."""
     return unaccented(fold(name)).rstrip(".")
 
 

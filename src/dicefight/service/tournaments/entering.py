@@ -7,7 +7,7 @@ from typing import Any
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.sheets import Form, Text, filled, key_of
-from dicefight.core.words import fold, listed, quoted
+from dicefight.core.words import compared, fold, listed, quoted
 from dicefight.service import characters, tokens
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
@@ -71,7 +71,7 @@ def enter(community: Community, by: Account | None, tournament_id: str, entry: E
 
 def _character(community: Community, account: Account, name: str) -> Character:
     """The account's own of that name, made if need be, so that the bouts go on its record."""
-    own = (each for each in characters.of_account(community, account.id) if each.folded == same(name))
+    own = (each for each in characters.of_account(community, account.id) if each.folded == compared(name))
     return next(own, None) or characters.create(community, account, name)
 
 

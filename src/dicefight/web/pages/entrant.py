@@ -62,7 +62,7 @@ def entry_page(visit: Visiting, entrant: Own) -> Response:
     duel = bout and bout.status == "ready" and len(bout.fighters) == 2
     times = scheduling.times_that_suit(visit.community, event.id, bracket.id, bout.key) if bout and duel else []
     shown = {"event": event, "bracket": bracket, "entrant": entrant, "bouts": bouts, "bout": bout, "times": times}
-    is_out = bracket.format != "swiss" and not any(
+    is_out = bracket.format in ("single", "double") and not any(
         entrant.name in each.fighters for each in bracket.bouts if each.status == "waiting"
     )
     return visit.page("entry.html", is_out=is_out, zones=schedules.zones(), local=schedules.local_time, **shown)
