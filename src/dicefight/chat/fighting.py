@@ -40,12 +40,7 @@ def is_open(parley: Parley) -> bool:
 
 
 def owes_a_die(parley: Parley) -> bool:
-    return any(
-        each.fighter.name in bout.player(ticket).seats
-        for bout, ticket in parley.own
-        if bout.match
-        for each in bout.match.prompt.dice
-    )
+    return any(bout.match and any(map(bout.match.wanted, bout.player(ticket).seats)) for bout, ticket in parley.own)
 
 
 @dataclass

@@ -105,7 +105,7 @@ def _computers_answer(match: Match, seats: Sequence[str]) -> tuple[str, str] | N
     for seat in seats:
         if match.position.proposal:
             text = "agree" if seat in match.duties else None
-        elif wanted := next((each for each in match.prompt.dice if each.fighter.name == seat), None):
+        elif wanted := match.wanted(seat):
             text = random_roll(wanted)
         else:
             text = computer_move(blind(match.setup, match.position), seat)

@@ -16,6 +16,7 @@ from dicefight.core.offers import Move, Section
 from dicefight.core.position import Position, Proposal
 from dicefight.core.replay import RULING, Prompt, Replay
 from dicefight.core.setup import Setup
+from dicefight.core.table import Wanted
 from dicefight.core.words import fold, listed
 
 
@@ -53,7 +54,7 @@ class Match:
     _menus: dict[str, list[Section]] = field(init=False, default_factory=dict)
 
     def __copy__(self) -> "Match":
-        """As `copy` would make it, in a fifth of the time. Every move makes one."""
+        """As `copy` would make it, without its pickling protocol. Every move makes one."""
         (twin := object.__new__(Match)).__dict__.update(self.__dict__)
         return twin
 
@@ -90,6 +91,10 @@ class Match:
     @property
     def seats(self) -> list[str]:
         return [*(fighter.name for fighter in self.fight.fighters), REFEREE]
+
+    def wanted(self, seat: str) -> Wanted | None:
+        """The dice that the seat has to roll now, if any."""
+        return next((each for each in self.prompt.dice if each.fighter.name == seat), None)
 
     def decides(self, seat: str) -> bool:
         return seat == REFEREE and not self.terms.rulings_by_agreement

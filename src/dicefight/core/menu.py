@@ -70,7 +70,7 @@ def _consent(match: "Match", seat: str, proposer: str, asked: Sequence[str]) -> 
 
 
 def _roll(match: "Match", seat: str) -> Section:
-    wanted = next((each for each in match.prompt.dice if each.fighter.name == seat), None)
+    wanted = match.wanted(seat)
     hint = f"{wanted.count}d{wanted.sides}, {wanted.purpose}" if wanted else ""
     if not match.dice.at_table(seat):
         offer = Offer("roll", barred=f"{seat}'s dice are rolled by the referee, so there is nothing to report.")
@@ -126,7 +126,7 @@ def _pasted(match: "Match", seat: str, pasted: Pasted, emote: str) -> Move:
     claim = pasted.claim()
     if (roller := known_as(pasted.who, match.seats)) not in ("", seat):
         raise IllegalMoveError(f"That roll is {roller}'s, and not {seat}'s.")
-    if not (wanted := next((each for each in match.prompt.dice if each.fighter.name == seat), None)):
+    if not (wanted := match.wanted(seat)):
         raise IllegalMoveError(_roll(match, seat).offers[0].barred or f"No dice are asked of {seat} now.")
     if pasted.sides != wanted.sides or pasted.count > wanted.count:
         asked = f"{seat} is to roll {wanted.count}d{wanted.sides} ({wanted.purpose})"

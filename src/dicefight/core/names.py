@@ -32,7 +32,7 @@ def find_name(typed: str, names: Sequence[str]) -> str:
 
 def known_as(speaker: str, names: Sequence[str]) -> str:
     """The fighter whom a game or a chat calls `speaker`, with or without a surname. Nothing, if it is unclear."""
-    said = unaccented(fold(speaker[:200].replace("_", " "))).split()
+    said = compared(speaker.replace("_", " ")).split()
     spelt = {name: compared(name).split() for name in names if said and name != REFEREE}
     fitting = [name for name, words in spelt.items() if words == said]
     fitting = fitting or [name for name, words in spelt.items() if words[: len(said)] == said[: len(words)]]

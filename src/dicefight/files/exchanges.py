@@ -12,7 +12,7 @@ from dicefight.core.events import Differed, Event, Roll
 from dicefight.core.match import Match
 from dicefight.core.offers import Choice, Offer, Values
 from dicefight.core.stock_moves import least_values, plain_move, stock_emote, written
-from dicefight.core.table import Question, Wanted
+from dicefight.core.table import Question
 from dicefight.core.words import count_words, quoted
 from dicefight.files.chat_logs import LogLine
 
@@ -74,10 +74,6 @@ def _shown(trial: Match, seat: str, roll: str) -> Sequence[Event] | None:
     return events
 
 
-def _wanted(match: Match, seat: str) -> Wanted | None:
-    return next((each for each in match.prompt.dice if each.fighter.name == seat), None)
-
-
 class _Proposer:
     def __init__(self, match: Match, lines: Sequence[LogLine]) -> None:
         self._at_table = match.dice.at_table
@@ -101,8 +97,8 @@ class _Proposer:
                 self._play(line.seat, f"emote | {line.text}", [line])
         return made
 
-    def _rolls(self, seat: str = "") -> list[LogLine]:
-        return [each for each in self._made.rest if each.roll and seat in ("", each.seat)]
+    def _rolls(self) -> list[LogLine]:
+        return [each for each in self._made.rest if each.roll]
 
     def _by_their_rolls(self, asked: list[Question]) -> list[Question]:
         order = [each.seat for each in self._rolls()]
@@ -120,7 +116,7 @@ class _Proposer:
         return True
 
     def _take_a_roll(self) -> bool:
-        line = next((each for each in self._rolls() if _wanted(self._match, each.seat)), None)
+        line = next((each for each in self._rolls() if self._match.wanted(each.seat)), None)
         if line:
             self._play(line.seat, line.text, [line])
         return line is not None
@@ -160,7 +156,7 @@ class _Proposer:
         """Whether it takes a roll at the table to tell which answer was given."""
         seat = question.fighter.name
         afters = (self._after(seat, way) for way in _ways(question))
-        return self._at_table(seat) and any(after and _wanted(after, seat) for after in afters)
+        return self._at_table(seat) and any(after and after.wanted(seat) for after in afters)
 
     def _fit(self, seat: str, way: _Way, emote: str, roll: LogLine | None, next_roller: str) -> tuple[int, ...]:
         """How well a move explains the lines: higher is better, and nothing if it does not."""
@@ -168,7 +164,7 @@ class _Proposer:
         is_named = any(len(each) > 3 and _as_words(each) in said for each in way.details)
         if not (is_named or roll) or not (after := self._after(seat, way)):
             return ()
-        wanted, faults = _wanted(after, seat), 0
+        wanted, faults = after.wanted(seat), 0
         if wanted and roll and roll.roll and (events := _shown(after, seat, roll.text)) is not None:
             warnings = [each for each in events if isinstance(each, Differed) and each.who == seat]
             faults = sum(2 * bool(each.kind) + (each.pasted != each.own) for each in warnings)

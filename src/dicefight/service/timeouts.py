@@ -52,7 +52,9 @@ def _plainly(bout: Bout, seat: str) -> str:
     match, topic = bout.playing, bout.record.clocks.timers[seat].question
     if topic != menu.ROLL:
         return plain_move(match, seat, topic)
-    return random_roll(next(each for each in match.prompt.dice if each.fighter.name == seat))
+    wanted = match.wanted(seat)
+    assert wanted
+    return random_roll(wanted)
 
 
 def pause(fights: Fights, ticket: Ticket, paused: bool) -> None:

@@ -1,4 +1,4 @@
-"""The few statements that every move runs. On SQLite they go straight to the driver, at a fifth of the cost."""
+"""The few statements that every move runs. On SQLite they are compiled once, and go straight to the driver."""
 
 from collections.abc import Sequence
 from typing import Any

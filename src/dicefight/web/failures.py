@@ -46,7 +46,7 @@ def _respond(request: Request, status: int, kind: str, problems: list[str], head
 def refusal(request: Request, error: DicefightError) -> Response:
     headers = {"Retry-After": str(error.seconds)} if isinstance(error, TooOftenError) else {}
     if isinstance(error, UnknownVisitorError):
-        if request.method == "GET" and not request.url.path.startswith("/api/"):
+        if request.method == "GET" and not Visit(request.app.state.site, request).by_api:
             return see(f"/sign-in?{urlencode({'next': request.url.path})}")
         headers["WWW-Authenticate"] = "Bearer"
     return _respond(request, *classify(error), problems_of(error), headers)

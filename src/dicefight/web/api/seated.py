@@ -25,10 +25,14 @@ def ticket_if_any(visit: Visiting, fight_id: str, token: Bearer) -> Ticket | Non
 MaybeSeated = Annotated[Ticket | None, Depends(ticket_if_any)]
 
 
-def seat_of(ticket: MaybeSeated) -> Ticket:
+def seat_of(ticket: Ticket | None) -> Ticket:
     if ticket is None:
         raise ForbiddenError("This needs the token of a seat in this fight, sent as: Authorization: Bearer TOKEN.")
     return ticket
+
+
+async def _seated(ticket: MaybeSeated) -> Ticket:
+    return seat_of(ticket)  # async, or FastAPI would change threads for it
 
 
 def _bout(visit: Visiting, fight_id: str, _: MaybeSeated) -> Bout:
@@ -40,5 +44,5 @@ def _by_token(visit: Visiting, token: Bearer) -> Ticket:
 
 
 ByToken = Annotated[Ticket, Depends(_by_token)]
-Seated = Annotated[Ticket, Depends(seat_of)]
+Seated = Annotated[Ticket, Depends(_seated)]
 Watching = Annotated[Bout, Depends(_bout)]

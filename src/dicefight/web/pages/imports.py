@@ -1,6 +1,5 @@
 """Uploading or pasting a file, with a preview before anything is stored."""
 
-import binascii
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -44,7 +43,7 @@ class Offered:
             return cls(Upload(posted["text"].encode(errors="replace")))
         try:
             return cls(Upload(b64decode(posted["kept"]), posted["kept-name"]))
-        except (binascii.Error, ValueError):
+        except ValueError:
             return cls(Upload(b""))
 
     @property
