@@ -1,15 +1,13 @@
 """What can happen in a bout, and how it is told."""
 
-from dataclasses import dataclass
-
-from dicefight.core.events import Event
+from dicefight.core.events import Event, tagged
 from dicefight.core.narration import narrator_for
 from dicefight.core.story import Line, line, name
 
 NARRATOR = narrator_for({"ring-out": "by a ring-out"})
 
 
-@dataclass(slots=True)
+@tagged("Driven")
 class Driven(Event):
     who: str
     steps: int

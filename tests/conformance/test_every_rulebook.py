@@ -84,8 +84,8 @@ def test_playing_straight_through_equals_storing_and_resuming_at_every_prompt(bo
         walk = Walk(book, seed)
         stored = {}
 
-        def recall(entry, stored=stored):
-            return shapes.load(Position, json.loads(stored[entry]))
+        def recall(entry, stored=stored, walk=walk):
+            return Position.stored(walk.setup, json.loads(stored[entry]))
 
         for pick in walk.picks():
             position = walk.match.position
@@ -115,7 +115,7 @@ def test_every_event_is_stored_whole_and_narrated_by_a_rule_on_the_players_page(
             assert book.narrator.load(json.loads(json.dumps(dump_event(event)))) == event
 
 
-def test_every_kind_of_event_has_its_own_name_and_a_narration(book):
+def test_every_kind_of_event_has_its_own_tag_and_a_narration(book):
     modules = [import_module(f"{package}.events") for package in ("dicefight.core", book.page)]
     kinds = {
         kind
@@ -124,7 +124,7 @@ def test_every_kind_of_event_has_its_own_name_and_a_narration(book):
         if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
     }
     assert kinds == set(book.narrator.kinds)
-    assert max(Counter(kind.__name__ for kind in kinds).values()) == 1
+    assert max(Counter(vars(kind)["tag"] for kind in kinds).values()) == 1
 
 
 def test_the_players_page_lists_every_option(book):

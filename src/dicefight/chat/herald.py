@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_LOOKS, _SECONDS_AFTER_A_FAILURE = 0.4, 5
 _ENTRIES_AT_A_TIME = 5  # of one fight, before the others have their turn
 _ENTRIES_IN_AN_INTRODUCTION = 200
 _KEPT_SECONDS = 7 * 86_400
-_UNTOLD = {each.__name__ for each in (SeatTaken, Accepted, Began, SeedSealed, PhraseAdded)}
+_UNTOLD = {each.tag for each in (SeatTaken, Accepted, Began, SeedSealed, PhraseAdded)}
 
 
 class Outlet(Protocol):

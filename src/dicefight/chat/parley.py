@@ -106,7 +106,7 @@ class Parley:
         feeds = self.feeds("fights")
         here = [each for each in feeds if self.heard.room and each.room == self.heard.room]
         recent = [each for number, each in enumerate(feeds) if not each.over or number < 5]
-        return [self.fights.read(each.subject) for each in here or recent]
+        return self.fights.read_all(each.subject for each in here or recent)
 
     @cached_property
     def own(self) -> list[tuple[Bout, Ticket]]:

@@ -174,7 +174,8 @@ def restore(
     from dicefight.service import backups
 
     with refusals(), stored_fights() as fights:
-        backups.restore(fights, file, replacing=replace)
+        for fight_id in backups.restore(fights, file, replacing=replace):
+            print(f"Fight {fight_id} cannot be opened by this version, so it keeps its old seed.")
         typer.echo(f"{file} is restored to {fights.database}.")
 
 

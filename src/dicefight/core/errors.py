@@ -13,6 +13,16 @@ class SetupError(DicefightError):
         self.problems = problems
 
 
+class StoredFightError(DicefightError):
+    """A stored fight does not fit this version's rulebooks."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"This fight cannot be opened by this version of dicefight: {cause}. It is stored whole, and has not been "
+            "changed."
+        )
+
+
 class MoveError(DicefightError):
     """A refused move. The fight is as it was."""
 

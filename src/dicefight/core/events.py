@@ -1,7 +1,8 @@
 """Events that any fight may have. They are stored by class name and field, so both stay as they are."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import ClassVar, TypeVar, dataclass_transform
 
 from dicefight.core.notation import Tally
 
@@ -10,10 +11,28 @@ Modifier = tuple[str, int]
 
 @dataclass(slots=True)
 class Event:
-    pass
+    tag: ClassVar[str]
 
 
-@dataclass(slots=True)
+E = TypeVar("E", bound=Event)
+
+
+@dataclass_transform()
+def tagged(tag: str) -> Callable[[type[E]], type[E]]:
+    """Makes an event's dataclass, which is stored under `tag`.
+
+    The class may be renamed. Its tag and its fields are in users' logs and stay as they are, and a new field needs a
+    default.
+    """
+
+    def make(kind: type[E]) -> type[E]:
+        kind.tag = tag
+        return dataclass(slots=True)(kind)
+
+    return make
+
+
+@tagged("Roll")
 class Roll(Event):
     """A d20 and its modifiers. Of several faces, the highest counts."""
 
@@ -54,7 +73,7 @@ class Roll(Event):
         return self.dc is not None and self.total >= self.dc
 
 
-@dataclass(slots=True)
+@tagged("Tallied")
 class Tallied(Event):
     """Dice that are added up."""
 
@@ -64,7 +83,7 @@ class Tallied(Event):
     rule: str = ""
 
 
-@dataclass(slots=True)
+@tagged("Said")
 class Said(Event):
     """A move in its standard words, which a bare emote does not have."""
 
@@ -73,7 +92,7 @@ class Said(Event):
     emote: str = ""
 
 
-@dataclass(slots=True)
+@tagged("Reported")
 class Reported(Event):
     """Faces rolled at the table, which the referee has only the player's word for."""
 
@@ -81,7 +100,7 @@ class Reported(Event):
     faces: tuple[int, ...]
 
 
-@dataclass(slots=True)
+@tagged("Differed")
 class Differed(Event):
     """A pasted roll is not the one that the sheet would make. `kind` is empty if it was of the right kind."""
 
@@ -93,46 +112,46 @@ class Differed(Event):
     pasted_counts: bool
 
 
-@dataclass(slots=True)
+@tagged("InitiativeTied")
 class InitiativeTied(Event):
     who: tuple[str, ...]
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("OrderSet")
 class OrderSet(Event):
     order: tuple[str, ...]
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("RoundBegan")
 class RoundBegan(Event):
     round: int
 
 
-@dataclass(slots=True)
+@tagged("Yielded")
 class Yielded(Event):
     who: str
 
 
-@dataclass(slots=True)
+@tagged("Ended")
 class Ended(Event):
     outcome: str
     winners: tuple[str, ...]
     rule: str = ""
 
 
-@dataclass(slots=True)
+@tagged("Restarted")
 class Restarted(Event):
     """The rules changed under an open turn, so it begins again."""
 
 
-@dataclass(slots=True)
+@tagged("Halted")
 class Halted(Event):
     """The rules changed, and now fail on the open turn."""
 
 
-@dataclass(slots=True)
+@tagged("Ruled")
 class Ruled(Event):
     """`words` is the ruling as it is typed, so that every rulebook's status keys need no events of their own."""
 
@@ -141,19 +160,19 @@ class Ruled(Event):
     agreed: bool = False
 
 
-@dataclass(slots=True)
+@tagged("Joined")
 class Joined(Event):
     who: str
 
 
-@dataclass(slots=True)
+@tagged("Proposed")
 class Proposed(Event):
     who: str
     words: str
     asked: tuple[str, ...]
 
 
-@dataclass(slots=True)
+@tagged("TakenBack")
 class TakenBack(Event):
     """The fight is again as it stood at entry number `to`."""
 
@@ -161,7 +180,7 @@ class TakenBack(Event):
     to: int
 
 
-@dataclass(slots=True)
+@tagged("SeedSealed")
 class SeedSealed(Event):
     """From here on, dice come from the seed that has this SHA-256."""
 
@@ -169,7 +188,7 @@ class SeedSealed(Event):
     again: bool = False
 
 
-@dataclass(slots=True)
+@tagged("PhraseAdded")
 class PhraseAdded(Event):
     who: str
     phrase: str

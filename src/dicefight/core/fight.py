@@ -9,6 +9,7 @@ from pydantic import Field, SkipValidation
 from dicefight.core.offers import Choice, Option
 from dicefight.core.sheets import Sheet
 
+Snapshot = dict[str, Any]
 T = TypeVar("T")
 # Fixed at set-up, so left out of snapshots.
 Frozen = Annotated[T, SkipValidation, Field(exclude=True)]

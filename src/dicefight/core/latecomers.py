@@ -43,12 +43,10 @@ def read_sheets(rulebook: Rulebook[Any], text: str) -> list[dict[str, Any]]:
 
 def read_join(setup: Setup, fight: Fight[Any], text: str) -> list[dict[str, Any]]:
     arriving = read_sheets(setup.rulebook, text)
-    present = [each.written() for each in setup.sheets_of(fight)]
     try:
-        whole = Setup.checked(setup.rulebook, [*present, *arriving], setup.options.written())
+        return [each.written() for each in setup.checked_latecomers(fight, arriving)]
     except SetupError as error:
         raise IllegalMoveError(str(error)) from None
-    return [each.written() for each in whole.sheets[len(present) :]]
 
 
 def _keys(text: str) -> dict[str, Any]:

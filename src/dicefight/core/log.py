@@ -48,7 +48,7 @@ class Entry:
         return self.emote == HIDDEN
 
     def event(self, kind: type[Event]) -> dict[str, Any] | None:
-        return next((each for each in self.events if each["event"] == kind.__name__), None)
+        return next((each for each in self.events if each["event"] == kind.tag), None)
 
     def published(self) -> dict[str, Any]:
         """As it stands in an archive, less its hash."""

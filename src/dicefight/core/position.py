@@ -1,11 +1,17 @@
 """Where a fight stands: a snapshot from between two turns, and the answers given since."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from pydantic import ValidationError
+
+from dicefight.core import shapes
 from dicefight.core.dice import Throw
+from dicefight.core.errors import StoredFightError
+from dicefight.core.fight import Snapshot
 from dicefight.core.offers import Move
-from dicefight.core.setup import Snapshot
+from dicefight.core.setup import Setup
 
 Answer = Move | Throw
 
@@ -28,3 +34,12 @@ class Position:
     halted: bool = False  # the rules fail on this turn, so it is not run until a ruling or a yield has come
     entry: int = 0  # the number of the log entry that made this position
     undo: Mapping[str, int] = field(default_factory=dict)  # seat: the entry before its last move
+
+    @classmethod
+    def stored(cls, setup: Setup, written: Mapping[str, Any]) -> "Position":
+        """A position from a fight's log, brought up to today's rulebook."""
+        try:
+            position = shapes.load(cls, written)
+        except ValidationError:
+            raise StoredFightError("its open turn is stored in another shape") from None
+        return replace(position, snapshot=setup.upgraded(position.snapshot))

@@ -13,6 +13,7 @@ from dicefight.core.claims import weighed
 from dicefight.core.dice import Claim, Dice, Throw
 from dicefight.core.events import Event, Joined, Modifier, Yielded
 from dicefight.core.fight import Fight
+from dicefight.core.frozen import thawed
 from dicefight.core.offers import Move
 from dicefight.core.position import Answer, Position
 from dicefight.core.setup import Setup
@@ -44,7 +45,7 @@ def next_turn(table: Table, setup: Setup, fight: Fight[Any]) -> None:
     entered = len(fight.fighters) - len(setup.sheets)
     try:
         if entered < len(fight.latecomers):
-            sheet = setup.rulebook.sheet.model_validate(fight.latecomers[entered])
+            sheet = thawed(setup.rulebook.sheet, fight.latecomers[entered])
             table.tell(Joined(sheet.name))
             setup.rulebook.powers.admit(table, fight, sheet)
         else:

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from dicefight.core.cards import Card
 from dicefight.core.errors import IllegalMoveError
 from dicefight.core.events import Modifier
-from dicefight.core.fight import Fight
+from dicefight.core.fight import Fight, Snapshot
 from dicefight.core.offers import Choice, Move, Number, Offer
 from dicefight.core.sheets import Form, Sheet
 from dicefight.core.story import Narrator
@@ -109,6 +109,8 @@ class Rulebook(Generic[S]):
     needs_everyone: bool = False  # not even a referee can begin the fight until all have accepted
 
     state: type[S]
+    # The first takes a snapshot of version 1 to version 2, and so on. Any change to the state's fields adds one.
+    upgrades: Sequence[Callable[[Snapshot], Snapshot]] = ()
     begin: Callable[[Sequence[Any], Any], S]  # from sheets and options; may raise SetupError
     turn: Callable[[Table, S], None]
     # After a yield or a ruling: ends the fight, with the outcome given, if that has decided it.

@@ -1,19 +1,21 @@
 """A fight's terms: rulebook, options and sheets, checked once and then frozen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from pydantic import ValidationError
+
 from dicefight.core import shapes
-from dicefight.core.errors import SetupError
-from dicefight.core.fight import Fight
+from dicefight.core.errors import SetupError, StoredFightError
+from dicefight.core.fight import Fight, Snapshot
+from dicefight.core.frozen import thawed
 from dicefight.core.names import REFEREE
 from dicefight.core.rulebook import Consent, Rulebook
 from dicefight.core.sheets import Form, Sheet, filled, gathered
 from dicefight.core.words import counted, fold, listed, quoted
-
-Snapshot = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -21,14 +23,13 @@ class Setup:
     rulebook: Rulebook[Any]
     options: Form
     sheets: tuple[Sheet, ...]
+    # As it was stored. The log holds a digest of just this, which a key that was added since must not alter.
+    _stored: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def checked(cls, rulebook: Rulebook[Any], sheets: Sequence[object], options: object = None) -> "Setup":
         """Reads what a user wrote, and reports every problem in it at once."""
-        allowed = rulebook.fighters
-        if len(sheets) not in allowed:
-            span = f"exactly {allowed[0]}" if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
-            raise SetupError(f"{rulebook.key} takes {span} fighters, and this has {counted(len(sheets), 'fighter')}.")
+        _check_count(rulebook, len(sheets))
         read_options = partial(filled, rulebook.options, {} if options is None else options, "options")
         read_sheets = [partial(read_sheet, rulebook, sheet, number) for number, sheet in enumerate(sheets, 1)]
         parts: list[Any] = gathered([read_options, *read_sheets])
@@ -39,10 +40,14 @@ class Setup:
 
     @classmethod
     def stored(cls, rulebook: Rulebook[Any], written: Mapping[str, Any]) -> "Setup":
-        sheets = tuple(map(rulebook.sheet.model_validate, written["fighters"]))
-        return cls(rulebook, rulebook.options.model_validate(written["options"]), sheets)
+        """The set-up that gave `written`, with the values that it had then."""
+        sheets = tuple(thawed(rulebook.sheet, each) for each in written["fighters"])
+        stored = {key: written[key] for key in ("options", "fighters")}
+        return cls(rulebook, thawed(rulebook.options, written["options"]), sheets, stored)
 
     def written(self) -> dict[str, Any]:
+        if self._stored:
+            return deepcopy(dict(self._stored))
         return {"options": self.options.written(), "fighters": [sheet.written() for sheet in self.sheets]}
 
     @property
@@ -72,18 +77,56 @@ class Setup:
 
     def sheets_of(self, fight: Fight[Any]) -> list[Sheet]:
         """Everyone's, with the latecomers who are still to enter."""
-        return [*self.sheets, *map(self.rulebook.sheet.model_validate, fight.latecomers)]
+        return self._sheets_with(fight.latecomers)
+
+    def _sheets_with(self, latecomers: Sequence[Mapping[str, Any]]) -> list[Sheet]:
+        return [*self.sheets, *(thawed(self.rulebook.sheet, each) for each in latecomers)]
+
+    def checked_latecomers(self, fight: Fight[Any], arriving: Sequence[object]) -> list[Sheet]:
+        """Reads sheets that are to join the fight. Those who are in it already are not checked again."""
+        present = self.sheets_of(fight)
+        _check_count(self.rulebook, len(present) + len(arriving))
+        numbered = enumerate(arriving, len(present) + 1)
+        sheets = gathered(partial(read_sheet, self.rulebook, sheet, number) for number, sheet in numbered)
+        check_distinct([sheet.name for sheet in (*present, *sheets)])
+        self.rulebook.begin((*present, *sheets), self.options)
+        return sheets
 
     def snapshot(self, fight: Fight[Any]) -> Snapshot:
-        return shapes.dump(fight)
+        return {"version": len(self.rulebook.upgrades) + 1, **shapes.dump(fight)}
+
+    def upgraded(self, stored: Snapshot) -> Snapshot:
+        """A stored snapshot in today's version. It must then have all of the state's fields, and no other."""
+        version, latest = stored.get("version", 1), len(self.rulebook.upgrades) + 1
+        if version > latest:
+            raise StoredFightError("it was played in a later one")
+        snapshot = deepcopy(stored) if version < latest else stored
+        for upgrade in self.rulebook.upgrades[version - 1 :]:
+            snapshot = upgrade(snapshot)
+        snapshot = {**snapshot, "version": latest}
+        try:
+            if self.snapshot(self.restore(snapshot)) == snapshot:
+                return snapshot
+        except (ValidationError, KeyError):
+            pass
+        raise StoredFightError("its state has other fields than its rulebook's")
 
     def restore(self, snapshot: Snapshot) -> Fight[Any]:
         """A fight of its own, which can be played on without touching the snapshot."""
-        sheets = [*self.sheets, *map(self.rulebook.sheet.model_validate, snapshot["latecomers"])]
+        sheets = self._sheets_with(snapshot["latecomers"])
         fighters = [{**fighter, "sheet": sheet} for fighter, sheet in zip(snapshot["fighters"], sheets, strict=False)]
-        whole = {**snapshot, "fighters": fighters, "options": self.options}
+        whole = {**snapshot, "fighters": fighters}
+        del whole["version"]
+        if "options" in self.rulebook.state.__dataclass_fields__:
+            whole["options"] = self.options
         fight: Fight[Any] = shapes.load(self.rulebook.state, whole)
         return fight
+
+
+def _check_count(rulebook: Rulebook[Any], count: int) -> None:
+    if count not in (allowed := rulebook.fighters):
+        span = f"exactly {allowed[0]}" if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
+        raise SetupError(f"{rulebook.key} takes {span} fighters, and this has {counted(count, 'fighter')}.")
 
 
 def read_sheet(rulebook: Rulebook[Any], data: object, number: int) -> Sheet:

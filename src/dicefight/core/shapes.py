@@ -21,5 +21,6 @@ def dump(value: object, *, defaults: bool = True) -> dict[str, Any]:
 
 
 def load(kind: type[T], data: object) -> T:
-    loaded: T = _adapter(kind).validator.validate_python(data)
+    """Builds a `kind` from JSON values. A key that it does not have is an error, so that nothing is lost unseen."""
+    loaded: T = _adapter(kind).validator.validate_python(data, extra="forbid")
     return loaded

@@ -143,6 +143,8 @@ class Form(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 
     wordings: ClassVar[Mapping[str, str]] = {}  # for a key, what else people call it, with commas between
+    # For each key that is newer than the first release, its value in a fight that was frozen before the key existed.
+    added_later: ClassVar[Mapping[str, Any]] = {}
 
     @classmethod
     def known_keys(cls) -> list[str]:
@@ -180,7 +182,7 @@ class Form(BaseModel):
         return values
 
     def written(self) -> dict[str, Any]:
-        """Every value, defaults included, so that a later change of default leaves a stored fight alone."""
+        """Every value but None, defaults included, so that a later change of default leaves a stored fight alone."""
         return self.model_dump(mode="json", by_alias=True, exclude_none=True)
 
     def changed(self) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from dicefight.core import shapes
-from dicefight.core.events import Event, Modifier
+from dicefight.core.events import E, Event, Modifier
 from dicefight.core.words import signed
 
 SpanKind = Literal["text", "name", "strong", "move", "emote", "die", "spare-die", "modifier"]
@@ -74,12 +74,9 @@ def modifiers(each: Iterable[Modifier]) -> list[Part]:
     return [[" ", Span("modifier", f"{signed(amount)} {label}")] for label, amount in each]
 
 
-E = TypeVar("E", bound=Event)
-
-
 def dump_event(event: Event) -> dict[str, Any]:
     """Defaults are left out, so that an event that gains a field is still stored as it was."""
-    return {"event": type(event).__name__, **shapes.dump(event, defaults=False)}
+    return {"event": event.tag, **shapes.dump(event, defaults=False)}
 
 
 class Narrator:
@@ -93,7 +90,7 @@ class Narrator:
     def tells(self, tell: Callable[[E], Line]) -> Callable[[E], Line]:
         """Registers `tell` for the event that its argument is annotated with."""
         kind = get_type_hints(tell)["event"]
-        self._kinds[kind.__name__] = kind, tell
+        self._kinds[kind.tag] = kind, tell
         return tell
 
     @property
@@ -101,7 +98,9 @@ class Narrator:
         return [kind for kind, _ in self._kinds.values()]
 
     def narrate(self, event: Event) -> Line:
-        return self._kinds[type(event).__name__][1](event)
+        return self._kinds[event.tag][1](event)
 
     def load(self, stored: Mapping[str, Any]) -> Event:
-        return shapes.load(self._kinds[stored["event"]][0], stored)
+        fields = dict(stored)
+        kind, _ = self._kinds[fields.pop("event")]
+        return shapes.load(kind, fields)

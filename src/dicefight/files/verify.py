@@ -11,6 +11,7 @@ from dicefight.core import limits, log
 from dicefight.core.dice import Dice, Seed
 from dicefight.core.errors import DicefightError, SetupError
 from dicefight.core.events import PhraseAdded, SeedSealed
+from dicefight.core.faults import RuleFaultError
 from dicefight.core.log import Entry
 from dicefight.core.match import Match, Step
 from dicefight.core.setup import Setup
@@ -65,7 +66,7 @@ def _blaming(where: str) -> Iterator[None]:
         raise
     except (_FlawError, DicefightError) as flaw:
         raise WrongArchiveError(f"{where} is wrong: {str(flaw).rstrip('.')}.") from None
-    except _SHAPE_ERRORS:
+    except (*_SHAPE_ERRORS, RuleFaultError):
         raise WrongArchiveError(f"{where} is wrong: a part of it is missing, or of the wrong kind.") from None
 
 
@@ -143,8 +144,8 @@ class _Audit:
     def _judge(self, entry: Published, opening: bool) -> None:
         book = rulebook(self.archive["rules"])
         if opening:
-            self.match = Match(Setup.checked(book, self.archive["fighters"], self.archive["options"]), Dice())
-        ruled = {kind.__name__ for kind in book.narrator.kinds} - {SeedSealed.__name__, PhraseAdded.__name__}
+            self.match = Match(Setup.stored(book, self.archive), Dice())
+        ruled = {kind.tag for kind in book.narrator.kinds} - {SeedSealed.tag, PhraseAdded.tag}
         told = [event for event in entry["events"] if event["event"] in ruled]
         due = Entry.of(0, 0, self._play(self.match, entry, opening) if self.match else Step([]))
         _require(log.canonical(due.throws) == log.canonical(entry["throws"]), "the rules roll other dice here")

@@ -27,6 +27,11 @@ def rulebook(key: str) -> Rulebook[Any]:
     raise SetupError(f"{quoted(key)} is not a rulebook.{did_you_mean(key, KEYS)} There are {listed(KEYS)}.")
 
 
+def title_of(key: str) -> str:
+    """A rulebook's title. Something stored may name one that this version lacks, and is then listed under its key."""
+    return rulebook(key).title if key in KEYS else key
+
+
 def all_rulebooks() -> list[Rulebook[Any]]:
     return [rulebook(key) for key in KEYS]
 

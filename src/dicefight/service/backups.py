@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import inspect
 
 from dicefight.core.dice import Seed
+from dicefight.core.errors import StoredFightError
 from dicefight.service.errors import ConflictError
 from dicefight.service.events import Recovered
 from dicefight.service.fights import Fights
@@ -27,8 +28,12 @@ def back_up(database: Database, path: Path) -> None:
             copying.copy_tables(source, target)
 
 
-def restore(fights: Fights, path: Path, *, replacing: bool = False) -> None:
-    """All or nothing. A fight that is not over gets a new seed, since it may have ended and shown its old one."""
+def restore(fights: Fights, path: Path, *, replacing: bool = False) -> list[str]:
+    """All or nothing. A fight that is not over gets a new seed, since it may have ended and shown its old one.
+
+    Gives the ids of any that this version cannot open. They are restored as they are, with their old seeds.
+    """
+    unopened = []
     with (
         TemporaryDirectory() as folder,
         closing(_opened(path, Path(folder, "backup"))) as backup,
@@ -39,10 +44,18 @@ def restore(fights: Fights, path: Path, *, replacing: bool = False) -> None:
             raise ConflictError(f"{fights.database} holds a community already. Add --replace to give it up.")
         copying.replace_tables(source, target)
         for fight_id in stored.unfinished(target):
-            with fights.changing(fight_id) as change:
-                bout = change.bout
-                bout.note(Recovered(), bout.reseal(replace(Seed.new(), phrases=bout.record.seed.phrases)))
-                bout.reseat()
+            try:
+                _reseal(fights, fight_id)
+            except StoredFightError:
+                unopened.append(fight_id)
+    return unopened
+
+
+def _reseal(fights: Fights, fight_id: str) -> None:
+    with fights.changing(fight_id) as change:
+        bout = change.bout
+        bout.note(Recovered(), bout.reseal(replace(Seed.new(), phrases=bout.record.seed.phrases)))
+        bout.reseat()
 
 
 def _opened(path: Path, scratch: Path) -> Database:

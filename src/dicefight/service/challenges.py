@@ -173,7 +173,9 @@ def _change_terms(
     was, now = old.options.written(), new.options.written()
     changed = [key.replace("_", " ") for key in now if now[key] != was.get(key)]
     changed += [
-        f"{after.name}'s sheet" for before, after in zip(old.sheets, new.sheets, strict=True) if before != after
+        f"{after.name}'s sheet"
+        for before, after in zip(old.sheets, new.sheets, strict=True)
+        if before.written() != after.written()
     ]
     if changed:
         bout.setup = new

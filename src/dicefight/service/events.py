@@ -1,81 +1,79 @@
 """What happens around a fight, and how it is told."""
 
-from dataclasses import dataclass
-
-from dicefight.core.events import Event
+from dicefight.core.events import Event, tagged
 from dicefight.core.names import REFEREE
 from dicefight.core.story import Line, Narrator, Part, line, name, names
 
 AROUND = Narrator()
 
 
-@dataclass(slots=True)
+@tagged("SeatTaken")
 class SeatTaken(Event):
     seats: tuple[str, ...]
 
 
-@dataclass(slots=True)
+@tagged("Accepted")
 class Accepted(Event):
     seats: tuple[str, ...]
 
 
-@dataclass(slots=True)
+@tagged("Declined")
 class Declined(Event):
     seats: tuple[str, ...]
 
 
-@dataclass(slots=True)
+@tagged("TermsChanged")
 class TermsChanged(Event):
     seats: tuple[str, ...]
     change: str
 
 
-@dataclass(slots=True)
+@tagged("Began")
 class Began(Event):
     solo: bool = False
     table_dice: bool = False
     by_referee: bool = False
 
 
-@dataclass(slots=True)
+@tagged("HandedOver")
 class HandedOver(Event):
     seat: str
 
 
-@dataclass(slots=True)
+@tagged("ByStandingOrder")
 class ByStandingOrder(Event):
     who: str
 
 
-@dataclass(slots=True)
+@tagged("FromTheLog")
 class FromTheLog(Event):
     who: str
 
 
-@dataclass(slots=True)
+@tagged("TimedOut")
 class TimedOut(Event):
     who: str
     misses: int = 0  # in a row, with this one; none if the answer was optional
 
 
-@dataclass(slots=True)
+@tagged("ClocksPaused")
 class ClocksPaused(Event):
     seats: tuple[str, ...]
     paused: bool
     agreed: bool
 
 
-@dataclass(slots=True)
+@tagged("EmoteHidden")
 class EmoteHidden(Event):
     entry: int
 
 
-@dataclass(slots=True)
+@tagged("Recovered")
 class Recovered(Event):
     pass
 
 
-@dataclass(slots=True)
+@tagged("CalledOff")
 class CalledOff(Event):
     why: str
 

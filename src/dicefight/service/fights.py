@@ -2,8 +2,8 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,12 +11,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from dicefight.core import shapes
+from dicefight.core.errors import StoredFightError
 from dicefight.core.events import SeedSealed
 from dicefight.core.log import Entry, context_of
 from dicefight.core.match import Step
 from dicefight.core.position import Position
 from dicefight.core.setup import Setup
-from dicefight.rulebooks import rulebook
+from dicefight.core.words import quoted
+from dicefight.rulebooks import KEYS, rulebook
 from dicefight.service import clocks, standing_orders, tokens
 from dicefight.service.analysts import Analyst
 from dicefight.service.bout import Bout
@@ -73,6 +75,14 @@ class Fights:
             with self.changing(fight_id) as change:
                 return change.bout
 
+    def read_all(self, fight_ids: Iterable[str]) -> list[Bout]:
+        """Loads those of the fights that can be opened, so that one that cannot does not break a list."""
+        bouts = []
+        for fight_id in fight_ids:
+            with suppress(StoredFightError):
+                bouts.append(self.read(fight_id))
+        return bouts
+
     def visible(self, fight_id: str, account: Account | None) -> Bout:
         """The fight, for someone who has only its id. A private one is for its players, and for admins."""
         bout = self.read(fight_id)
@@ -92,9 +102,9 @@ class Fights:
                 entries = stored.log(connection, bout.id, after, last)
         return [entry.without(bout.record.hidden) for entry in entries] if bout.record.hidden else entries
 
-    def position(self, fight_id: str, entry: int) -> Position:
+    def position(self, bout: Bout, entry: int) -> Position:
         with self.database.reading() as connection:
-            return shapes.load(Position, stored.position(connection, fight_id, entry))
+            return Position.stored(bout.setup, stored.position(connection, bout.id, entry))
 
     @contextmanager
     def creating(self, setup: Setup, record: Record) -> Iterator[Change]:
@@ -103,7 +113,7 @@ class Fights:
             fixed = {"id": bout.id, "rules": setup.rulebook.key, "created_at": bout.now}
             stored.add_fight(connection, fixed | _columns(bout) | _setup_columns(setup))
             bout.write(Step([SeedSealed(record.seed.hash)]), context={"fight": bout.id})
-            yield Change(bout, connection, partial(self.position, bout.id))
+            yield Change(bout, connection, partial(self.position, bout))
             self._save(connection, bout, None)
 
     @contextmanager
@@ -113,7 +123,7 @@ class Fights:
             before = self._load(connection, fight_id, lock=True)
             bout = before.copy(self.community.clock())
             bout.new_entries = list(before.new_entries)  # a restarted turn
-            yield Change(bout, connection, partial(self.position, fight_id))
+            yield Change(bout, connection, partial(self.position, bout))
             if bout.new_entries or bout.record != before.record:
                 self._save(connection, bout, before)
 
@@ -144,11 +154,13 @@ class Fights:
         if (known := self._loaded.get(fight_id)) and known.revision == revision:
             return known
         row = stored.fight(connection, fight_id)
+        if row["rules"] not in KEYS:
+            raise StoredFightError(f"it has no rulebook called {quoted(row['rules'])}")
         setup = Setup.stored(rulebook(row["rules"]), row["setup"])
         bout = Bout(fight_id, row["revision"], setup, shapes.load(Record, row["record"]), row["updated_at"])
         if bout.record.position_entry:
-            position = shapes.load(Position, stored.position(connection, fight_id, bout.record.position_entry))
-            bout.match = bout.new_match(partial(self.position, fight_id))
+            position = Position.stored(setup, stored.position(connection, fight_id, bout.record.position_entry))
+            bout.match = bout.new_match(partial(self.position, bout))
             if not bout.match.resume(position):
                 if not lock:
                     raise _OutdatedError

@@ -53,7 +53,7 @@ def history(fights: Fights, bout: Bout) -> Future[History]:
     )
     review = bout.status == "finished" and len(numbers) <= most
     entries = [fights.log(bout, each - 1, each)[0] for each in numbers[:: -(len(numbers) // most + 1)][::-1]]
-    stops = [Stop(each.number, each.seat, each.text, fights.position(bout.id, each.number)) for each in entries]
+    stops = [Stop(each.number, each.seat, each.text, fights.position(bout, each.number)) for each in entries]
     return fights.analyst.ask(key, jobs.history_of, Written.of(bout.setup), stops, _SECONDS_FOR_A_CHART, review)
 
 

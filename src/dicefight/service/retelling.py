@@ -48,7 +48,7 @@ def moment(fights: Fights, bout: Bout, step: int) -> Moment:
         numbers = stored.changing_entries(connection, bout.id)
     numbers = numbers[: bisect_right(numbers, bout.playing.position.entry)]
     step = min(max(step, 1), len(numbers))
-    position, match = fights.position(bout.id, numbers[step - 1]), bout.new_match(lambda _: position)
+    position, match = fights.position(bout, numbers[step - 1]), bout.new_match(lambda _: position)
     # A turn that was played under earlier rules is shown as it began.
     fight = match.fight if match.resume(position) else bout.setup.restore(position.snapshot)
     last = numbers[step] - 1 if step < len(numbers) else bout.record.last_entry

@@ -1,6 +1,13 @@
 """Each kind of refusal, as HTTP knows it."""
 
-from dicefight.core.errors import AmbiguousMoveError, DicefightError, IllegalMoveError, SetupError, UnreadableMoveError
+from dicefight.core.errors import (
+    AmbiguousMoveError,
+    DicefightError,
+    IllegalMoveError,
+    SetupError,
+    StoredFightError,
+    UnreadableMoveError,
+)
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError, TooOftenError, UnknownVisitorError
 from dicefight.store.database import StorageError
 
@@ -10,6 +17,7 @@ _KINDS: list[tuple[type[DicefightError], int, str]] = [
     (UnknownVisitorError, 401, "unknown-visitor"),
     (TooOftenError, 429, "too-often"),
     (ConflictError, 409, "conflict"),
+    (StoredFightError, 409, "conflict"),
     (StorageError, 503, "storage"),
     (UnreadableMoveError, 422, "unreadable"),
     (AmbiguousMoveError, 422, "ambiguous"),

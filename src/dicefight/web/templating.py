@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from dicefight.core.words import counted
-from dicefight.rulebooks import rulebook
+from dicefight.rulebooks import title_of
 from dicefight.service.clocks import duration
 
 
@@ -28,4 +28,4 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"iso": iso, "when": when, "duration": duration, "counted": counted, "rulebook": rulebook}
+templates.filters |= {"iso": iso, "when": when, "duration": duration, "counted": counted, "rulebook_title": title_of}

@@ -1,11 +1,9 @@
 """What happens in a Drache bout."""
 
-from dataclasses import dataclass
-
-from dicefight.core.events import Event
+from dicefight.core.events import Event, tagged
 
 
-@dataclass(slots=True)
+@tagged("Exchanged")
 class Exchanged(Event):
     attacker: str
     defender: str
@@ -15,27 +13,27 @@ class Exchanged(Event):
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("Tied")
 class Tied(Event):
     total: int
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("Restyled")
 class Restyled(Event):
     who: str
     style: str
     changes_left: int
 
 
-@dataclass(slots=True)
+@tagged("LanceStruck")
 class LanceStruck(Event):
     rider: str
     struck: str
     points: tuple[int, int]
 
 
-@dataclass(slots=True)
+@tagged("Unseated")
 class Unseated(Event):
     rider: str
     fallen: str
@@ -43,17 +41,17 @@ class Unseated(Event):
     points: int
 
 
-@dataclass(slots=True)
+@tagged("Dismounted")
 class Dismounted(Event):
     rider: str
 
 
-@dataclass(slots=True)
+@tagged("RangeOpened")
 class RangeOpened(Event):
     range: int
 
 
-@dataclass(slots=True)
+@tagged("ArrowShot")
 class ArrowShot(Event):
     who: str
     die: int
@@ -61,18 +59,18 @@ class ArrowShot(Event):
     points: int
 
 
-@dataclass(slots=True)
+@tagged("ArcherOut")
 class ArcherOut(Event):
     who: str
     range: int
     scored: int
 
 
-@dataclass(slots=True)
+@tagged("ShootOffCalled")
 class ShootOffCalled(Event):
     who: tuple[str, ...]
 
 
-@dataclass(slots=True)
+@tagged("ShootOffJudged")
 class ShootOffJudged(Event):
     shots: tuple[tuple[str, int], ...]

@@ -1,11 +1,9 @@
-"""What can happen in a fight. Stored by class name and field, so both stay as they are."""
+"""What can happen in a fight."""
 
-from dataclasses import dataclass
-
-from dicefight.core.events import Event
+from dicefight.core.events import Event, tagged
 
 
-@dataclass(slots=True)
+@tagged("Moved")
 class Moved(Event):
     who: str
     start: int
@@ -13,7 +11,7 @@ class Moved(Event):
     ran: bool = False
 
 
-@dataclass(slots=True)
+@tagged("Landed")
 class Landed(Event):
     """An attack roll has won. `emote` is the attacker's."""
 
@@ -23,7 +21,7 @@ class Landed(Event):
     helpless: bool = False
 
 
-@dataclass(slots=True)
+@tagged("Avoided")
 class Avoided(Event):
     """`emote` is the defender's."""
 
@@ -32,34 +30,34 @@ class Avoided(Event):
     emote: str = ""
 
 
-@dataclass(slots=True)
+@tagged("SmiteWasted")
 class SmiteWasted(Event):
     who: str
     target: str
 
 
-@dataclass(slots=True)
+@tagged("Hit")
 class Hit(Event):
     who: str
     hits: int
     limit: int
 
 
-@dataclass(slots=True)
+@tagged("Fell")
 class Fell(Event):
     who: str
     how: str
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("Cured")
 class Cured(Event):
     who: str
     hits: int
     woke: bool = False
 
 
-@dataclass(slots=True)
+@tagged("Affected")
 class Affected(Event):
     who: str
     effect: str
@@ -67,19 +65,19 @@ class Affected(Event):
     rounds: int = 0
 
 
-@dataclass(slots=True)
+@tagged("Lifted")
 class Lifted(Event):
     who: str
     effect: str
 
 
-@dataclass(slots=True)
+@tagged("TurnLost")
 class TurnLost(Event):
     who: str
     condition: str
 
 
-@dataclass(slots=True)
+@tagged("SpellLost")
 class SpellLost(Event):
     who: str
     spell: str
@@ -87,20 +85,20 @@ class SpellLost(Event):
     countered_with: str = ""
 
 
-@dataclass(slots=True)
+@tagged("Warded")
 class Warded(Event):
     who: str
     ward: str
 
 
-@dataclass(slots=True)
+@tagged("Unmoved")
 class Unmoved(Event):
     who: str
     by: str
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("LeftToRuling")
 class LeftToRuling(Event):
     spell: str
     target: str

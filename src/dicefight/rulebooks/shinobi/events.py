@@ -1,11 +1,9 @@
-"""What can happen in a shinobi fight. Events are stored by class name and field, so both stay as they are."""
+"""What can happen in a shinobi fight."""
 
-from dataclasses import dataclass
-
-from dicefight.core.events import Event, Modifier
+from dicefight.core.events import Event, Modifier, tagged
 
 
-@dataclass(slots=True)
+@tagged("ChakraSpent")
 class ChakraSpent(Event):
     who: str
     jutsu: str
@@ -14,19 +12,19 @@ class ChakraSpent(Event):
     upkeep: bool = False
 
 
-@dataclass(slots=True)
+@tagged("TurnGiven")
 class TurnGiven(Event):
     who: str
     stacked: bool
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("Tied")
 class Tied(Event):
     who: tuple[str, ...]
 
 
-@dataclass(slots=True)
+@tagged("Prevailed")
 class Prevailed(Event):
     """An answer has won its contest. `verb` is the move's own, and `ally` is whom it was made for."""
 
@@ -35,13 +33,13 @@ class Prevailed(Event):
     ally: str = ""
 
 
-@dataclass(slots=True)
+@tagged("Interposed")
 class Interposed(Event):
     who: str
     ally: str
 
 
-@dataclass(slots=True)
+@tagged("Struck")
 class Struck(Event):
     who: str
     target: str
@@ -49,7 +47,7 @@ class Struck(Event):
     critical: bool = False
 
 
-@dataclass(slots=True)
+@tagged("Damaged")
 class Damaged(Event):
     who: str
     parts: tuple[Modifier, ...]
@@ -59,7 +57,7 @@ class Damaged(Event):
     dr: int = 0
 
 
-@dataclass(slots=True)
+@tagged("Restored")
 class Restored(Event):
     """`jutsu` is the one that healed, and none for regeneration."""
 
@@ -69,19 +67,19 @@ class Restored(Event):
     jutsu: str = ""
 
 
-@dataclass(slots=True)
+@tagged("Left")
 class Left(Event):
     who: str
     how: str
 
 
-@dataclass(slots=True)
+@tagged("Summoned")
 class Summoned(Event):
     who: str
     owner: str
 
 
-@dataclass(slots=True)
+@tagged("Stunned")
 class Stunned(Event):
     who: str
     kind: str
@@ -90,25 +88,25 @@ class Stunned(Event):
     lengthened: bool = False
 
 
-@dataclass(slots=True)
+@tagged("Freed")
 class Freed(Event):
     who: str
     rule: str
 
 
-@dataclass(slots=True)
+@tagged("TurnLost")
 class TurnLost(Event):
     who: str
     condition: str
 
 
-@dataclass(slots=True)
+@tagged("Marked")
 class Marked(Event):
     who: str
     condition: str
 
 
-@dataclass(slots=True)
+@tagged("Affected")
 class Affected(Event):
     who: str
     jutsu: str
@@ -117,7 +115,7 @@ class Affected(Event):
     ongoing: str = ""
 
 
-@dataclass(slots=True)
+@tagged("WoreOff")
 class WoreOff(Event):
     """Of a condition, a buff, or what a hit left behind."""
 
@@ -125,7 +123,7 @@ class WoreOff(Event):
     what: str
 
 
-@dataclass(slots=True)
+@tagged("Noted")
 class Noted(Event):
     jutsu: str
     target: str

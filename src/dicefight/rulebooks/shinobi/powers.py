@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from dicefight.core.errors import IllegalMoveError
 from dicefight.core.events import Modifier
+from dicefight.core.frozen import thawed
 from dicefight.core.offers import Choice, Number
 from dicefight.core.rulebook import Powers
 from dicefight.core.table import Table
@@ -82,7 +83,8 @@ class ShinobiPowers(Powers[Battle]):
 
     def admit(self, table: Table, fight: Battle, sheet: ShinobiSheet) -> None:
         # Those still to enter count too, since a summon may be listed before its owner.
-        everyone = [*(each.sheet for each in fight.fighters), *map(ShinobiSheet.model_validate, fight.latecomers)]
+        latecomers = [thawed(ShinobiSheet, each) for each in fight.latecomers]
+        everyone = [*(each.sheet for each in fight.fighters), *latecomers]
         fight.fighters.append(enter(sheet, everyone, fight.options))
 
 

@@ -43,7 +43,7 @@ def desk_page(visit: Visit, account: Account, tournament_id: str, links: dict[st
         held.require(account)
     event = overview(visit.community, tournament_id, account)
     ready = (bout.fight for each in event.brackets for bout in each.bouts if bout.status == "ready" and bout.fight)
-    awaiting = {fight: visit.fights.read(fight).awaiting for fight in islice(ready, _MOST_AWAITED)}
+    awaiting = {bout.id: bout.awaiting for bout in visit.fights.read_all(islice(ready, _MOST_AWAITED))}
     sets = house_rules.saved(visit.community)
     return visit.page(
         "desk_of_tournament.html",
