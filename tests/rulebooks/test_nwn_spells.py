@@ -3,46 +3,24 @@
 import pytest
 
 from dicefight.core.errors import SetupError
-from dicefight.core.events import Roll
-from dicefight.rulebooks.nwn.conditions import ABILITIES, CONDITIONS
+from dicefight.rulebooks.nwn.checks import ABILITIES, TOTALS
+from dicefight.rulebooks.nwn.conditions import CONDITIONS
 from dicefight.rulebooks.nwn.events import LeftToRuling
 from dicefight.rulebooks.nwn.modifiers import ability_check, defences, melee_attack, total_check
 from dicefight.rulebooks.nwn.spells import catalogue_names, find_spell
+from tests.nwn_duels import LEVEL, duel, last_roll, say
 from tests.paper import events, play, refusal, status, story, waiting
 
 SPELLS = [find_spell(name) for name in catalogue_names()]
-LEVEL = 10
 STEADY = {"concentration": 50}
-RESTS_ON = {"attack": "str", "defence": "dex", "saves": "wis", "will": "wis", "fortitude": "con", "reflex": "dex"}
-
-
-def duel(ana=(), bo=(), **options):
-    """Ana goes first, and always casts defensively with success."""
-    caster = {"caster_level": LEVEL, "concentration": 50, "hit_limit": 9, **dict(ana)}
-    sheets = {"Ana": {**caster, "dice": [20]}, "Bo": {"hit_limit": 9, **dict(bo), "dice": [1]}}
-    return play("nwn", sheets, emote_words=0, **options)
-
-
-def say(played, *lines, resisted=False):
-    """Plays each line. Ana then rolls the top of each die and Bo a 1, or the other way round."""
-    match = played.match
-    for line in lines:
-        played.steps.append(match.say(line))
-        while answer := next_answer(match, resisted):
-            played.steps.append(match.say(answer))
-    return played
-
-
-def next_answer(match, resisted):
-    for wanted in match.prompt.dice:
-        high = (wanted.fighter.name == "Bo") == resisted or wanted.purpose == "Concentration"
-        return f"{wanted.fighter.name}: roll {wanted.sides if high else 1}"
-    return next((f"{q.fighter.name}: defend" for q in match.prompt.questions if q.topic == "defence"), None)
+RESTS_ON = {"attack": "str", "defence": "dex", "saves": "wis", "skills": "int", **TOTALS}
 
 
 def bonus(fighter, key):
     if key == "speed":
         return fighter.speed
+    if key == "resistance":
+        return fighter.spell_resistance
     if key in ABILITIES:
         return ability_check(fighter, "", key).bonus
     totals = {"saves": "will", "skills": "spellcraft"}
@@ -51,17 +29,25 @@ def bonus(fighter, key):
 
 
 def test_the_catalogue_covers_every_circle_and_class():
-    assert len(SPELLS) >= 120
-    assert {circle for spell in SPELLS for circle in spell.circle.values()} == set(range(10))
+    assert sum(spell.has_effect for spell in SPELLS) >= 450
+    assert {circle for spell in SPELLS for circle in spell.circle.values()} == set(range(11))
     classes = {name for spell in SPELLS for name in spell.circle}
     assert classes >= {"bard", "cleric", "druid", "paladin", "ranger", "wizard"}
-    assert all(spell.has_effect for spell in SPELLS)
     assert all(find_spell(spell.opposite) for spell in SPELLS if spell.opposite)
 
 
-@pytest.mark.parametrize("spell", SPELLS, ids=lambda spell: spell.name)
+@pytest.mark.parametrize("spell", [s for s in SPELLS if not s.has_effect], ids=lambda spell: spell.name)
+def test_a_spell_with_no_effect_of_its_own_is_left_to_a_ruling(spell):
+    who = "Ana" if spell.benign or spell.range == "personal" else "Bo"
+    race = {"race": spell.only[0]} if spell.only else {}
+    played = say(duel({"spells": [spell.name], **race}, race), f"Ana: cast {spell.name} {who} defensively")
+    assert events(played, LeftToRuling) == [LeftToRuling(spell.name, who, spell.note)]
+
+
+@pytest.mark.parametrize("spell", [s for s in SPELLS if s.has_effect and not s.dismisses], ids=lambda spell: spell.name)
 def test_a_spell_has_its_effect(spell):
-    played = duel({"spells": [spell.name, *["doom"] * spell.dispels]})
+    race = {"race": spell.only[0]} if spell.only else {}
+    played = duel({"spells": [spell.name, *["doom"] * spell.dispels], **race}, race)
     who = "Ana" if spell.benign or spell.range == "personal" else "Bo"
     hurt = 9 - spell.within if spell.within else 5
     say(played, f"Referee: set {who} hits {hurt} | hurt")
@@ -82,9 +68,12 @@ def test_a_spell_has_its_effect(spell):
         assert f"Bo is {spell.condition}, and loses the turn." in story(played)
     else:
         assert after["conditions"] == ([spell.condition or spell.name] if spell.lingers else [])
-    for key, amount in spell.bonuses.items():
-        through_ability = spell.bonuses.get(RESTS_ON.get(key), 0)
+    bonuses = spell.bonuses_at(LEVEL)
+    for key, amount in bonuses.items():
+        through_ability = bonuses.get(RESTS_ON.get(key), 0)
         assert bonus(target, key) - before[key] == amount + through_ability
+    assert [each.owner for each in played.match.fight.fighters[2:]] == ["Ana"] * bool(spell.summons)
+    assert ("Bo is frozen, and loses the turn." in story(played)) == spell.stops_time
 
 
 def harmless(condition):
@@ -111,17 +100,13 @@ def test_a_save_or_a_defence_negates_it(spell):
 @pytest.mark.parametrize("spell", [s for s in SPELLS if s.wards], ids=lambda spell: spell.name)
 def test_a_ward_stops_each_kind_that_it_names(spell):
     for kind in spell.wards:
-        bolt = {"name": "bolt", "circle": 0, "range": "long", "hits": 1, "kinds": [kind]}
+        bolt = {"name": "bolt", "circle": 0, "range": "long", "hits": 1, "kinds": [kind], "ignores_resistance": True}
         played = duel({"spells": [spell.name]}, {"spells": ["bolt"], "ranged_weapon": "bow"} | STEADY, spells=[bolt])
         harm = {"melee": "attack", "missile": "shoot"}.get(kind, "cast bolt defensively")
         say(played, f"Ana: cast {spell.name} defensively")
         say(played, f"Bo: {harm}", resisted=True)
         assert f"Ana's {spell.condition or spell.name} wards it off." in story(played)
         assert status(played, "Ana")["hits"] == 0
-
-
-def last_roll(played, who):
-    return [roll for roll in events(played, Roll) if roll.who == who][-1]
 
 
 def test_the_held_lose_turns_and_cannot_defend():

@@ -115,7 +115,8 @@ def test_a_stored_setup_has_the_values_that_were_checked(book):
     setup = Setup.checked(book, [{**model, "name": f"No. {number}"} for number, model in enumerate(models)])
     again = Setup.stored(book, setup.written())
     for checked, frozen in zip((setup.options, *setup.sheets), (again.options, *again.sheets), strict=True):
-        assert dict(checked) == dict(frozen)
+        for name in type(checked).model_fields:
+            assert getattr(frozen, name) == getattr(checked, name), name
 
 
 def test_an_event_is_stored_under_its_tag_and_no_released_tag_is_lost():

@@ -102,7 +102,8 @@ def _prompter() -> Callable[[Match, str], str]:
 
 
 def _computers_answer(match: Match, seats: Sequence[str]) -> tuple[str, str] | None:
-    for seat in seats:
+    """The next thing that the computer has to say, for its fighters or their summons."""
+    for seat in (each.name for each in match.fight.fighters if each.name in seats or each.owner in seats):
         if match.position.proposal:
             text = "agree" if seat in match.duties else None
         elif wanted := match.wanted(seat):

@@ -78,6 +78,14 @@ class Fight(Generic[F]):
     def team(self, side: str) -> tuple[str, ...]:
         return tuple(fighter.name for fighter in self.fighters if fighter.side == side)
 
+    def add_summon(self, summon: F) -> None:
+        """Brings in a fighter that a rule has made, with the place after its owner's."""
+        present = {fighter.name for fighter in self.fighters}
+        # Sheets and fighters are paired by their order, so it goes before any latecomer who is still to enter.
+        self.latecomers.insert(sum(sheet["name"] in present for sheet in self.latecomers), summon.sheet.written())
+        self.fighters.append(summon)
+        self.order.insert(self.order.index(summon.owner) + 1, summon.name)
+
     def next_place(self) -> F:
         """Moves on to the next place in the order, whether or not its fighter is still in the fight."""
         following = self.order.index(self.place) + 1 if self.place else 0

@@ -82,6 +82,10 @@ class Powers(ABC, Generic[S]):
     def modifiers(self, fighter: Any, check: str) -> Iterable[Modifier]:
         return ()
 
+    def call(self, table: Table, fighter: Any, check: str, dc: int | None) -> None:
+        """Makes the roll that the referee calls for. With no check, it is a bare d20."""
+        table.roll(fighter, check or "for the referee", self.modifiers(fighter, check) if check else (), "", dc)
+
     def admit(self, table: Table, fight: S, sheet: Any) -> None:
         """Adds a latecomer to the fight, between two turns."""
         raise IllegalMoveError("This rulebook takes no latecomers.")

@@ -83,8 +83,5 @@ def _call(table: Table, setup: Setup, fighter: Fighter, ruling: Move) -> None:
             raise IllegalMoveError(str(error)) from None
         table.tally(fighter, "for the referee", dice)
     else:
-        check = ruling.one("roll")
-        modifiers = setup.rulebook.powers.modifiers(fighter, check) if check else ()
-        table.roll(
-            fighter, check or "for the referee", modifiers, "", ruling.number("DC") if ruling.has("DC") else None
-        )
+        dc = ruling.number("DC") if ruling.has("DC") else None
+        setup.rulebook.powers.call(table, fighter, ruling.one("roll"), dc)

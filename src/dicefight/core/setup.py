@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -15,7 +15,9 @@ from dicefight.core.frozen import thawed
 from dicefight.core.names import REFEREE
 from dicefight.core.rulebook import Consent, Rulebook
 from dicefight.core.sheets import Form, Sheet, filled, gathered
-from dicefight.core.words import counted, fold, listed, quoted
+from dicefight.core.words import counted, did_you_mean, fold, listed, quoted
+
+SheetKind = TypeVar("SheetKind", bound=Sheet)
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,22 @@ def check_distinct(names: Sequence[str]) -> None:
         if fold(name) in seen:
             raise SetupError(f"Two fighters are called {quoted(name)}. Give each a name of their own.")
         seen.add(fold(name))
+
+
+def principal_of(sheet: SheetKind, everyone: Sequence[SheetKind]) -> SheetKind:
+    """A summon's owner, and otherwise the sheet itself."""
+    if not sheet.owner:
+        return sheet
+    where = f"Fighter {quoted(sheet.name)}, summon_of is {quoted(sheet.owner)}"
+    owner = next((each for each in everyone if fold(each.name) == fold(sheet.owner)), None)
+    if owner is None:
+        advice = did_you_mean(sheet.owner, [each.name for each in everyone if not each.owner])
+        raise SetupError(f"{where}: no fighter has that name.{advice}")
+    if owner.owner:
+        raise SetupError(f"{where}: a summon cannot have summons of its own.")
+    if sheet.team and sheet.side != owner.side:
+        raise SetupError(f"{where}: a summon is on its owner's team, so leave its own team out.")
+    return owner
 
 
 def check_two_teams(sheets: Sequence[Sheet]) -> None:

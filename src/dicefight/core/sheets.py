@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -58,7 +58,7 @@ def split_items(value: object, between: str = "[,;/\n]") -> object:
     return value
 
 
-def _tallies(value: object) -> object:
+def read_tallies(value: object) -> object:
     """`paladin 5 / monk (1)` as a table."""
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         value = ",".join(value)
@@ -119,7 +119,7 @@ Text = Annotated[str, Field(max_length=500), AfterValidator(_text)]
 Term = Annotated[Text, AfterValidator(fold)]
 Name = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_text), AfterValidator(_sayable)]
 Items = Annotated[tuple[Item, ...], Field(max_length=500), BeforeValidator(split_items)]
-Tallies = Annotated[dict[Term, Item], BeforeValidator(_tallies)]
+Tallies = Annotated[dict[Term, Item], BeforeValidator(read_tallies)]
 
 
 def as_text(value: object, between: str = ", ") -> str:
@@ -192,6 +192,9 @@ class Form(BaseModel):
 
 class Sheet(Form):
     by_name: ClassVar[Mapping[str, str]] = {}  # for a list of things described in full, the list that only names them
+    shorthands: ClassVar[Sequence[str]] = ()  # further keys, which the sheet's own validator puts in their places
+    dispensable: ClassVar[Sequence[str]] = ()  # keys that an import leaves out, with a warning, if they cannot be read
+    describes_entrant: ClassVar[bool] = False  # it takes the race and weapon of a tournament's sign-up
 
     name: Name
     team: Text = Field("", description="Fighters who give the same team fight together.")

@@ -86,7 +86,7 @@ def roster(
         if named and (same(given["player"]), same(given["character"]), given["bracket"]) in there:
             row.change = "there already"
             return
-        described = all("race" in rulebook(each.plan["rules"]).sheet.model_fields for each in held.brackets)
+        described = all(rulebook(each.plan["rules"]).sheet.describes_entrant for each in held.brackets)
         if missing := lacking({key: given[key] for key in (*naming, *["race", "weapon", "availability"] * described)}):
             raise SetupError(missing)
         given["name"] = given.pop("character")

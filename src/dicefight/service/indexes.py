@@ -43,4 +43,7 @@ def _standing(bout: Bout, seat: str, waited_for: bool) -> str:
         return "refereed"
     if bout.record.arrangement.solo or bout.record.arrangement.computer_runs:
         return "practice"
-    return "drawn" if not result.winners else "won" if seat in result.winners else "lost"
+    if not result.winners:
+        return "drawn"
+    owner = next((each.owner for each in bout.match.fight.fighters if each.name == seat), "")
+    return "won" if (owner or seat) in result.winners else "lost"

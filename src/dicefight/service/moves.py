@@ -53,7 +53,7 @@ def _is_emote(text: str) -> bool:
 def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key: int | None = None) -> Entry:
     """Plays a move and logs it. `before` says who made it for the player, if it was not the player."""
     bout, match = change.bout, change.bout.playing
-    earlier, over, latecomers = match.position, match.fight.result, len(match.fight.latecomers)
+    earlier, over, latecomers = match.position, match.fight.result, match.fight.latecomers
     burdens, context, decides = list(carried.burdens(change)), context_of(match), match.decides(seat)
     if over:  # its seed is known, so whatever reopens the fight has to roll from another
         match.dice = replace(match.dice, seed=replace(Seed.new(), phrases=bout.record.seed.phrases))
@@ -66,10 +66,11 @@ def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key
     if step.move.topic in bout.setup.rulebook.topics and not any(isinstance(each, Move) for each in earlier.answers):
         bout.record.turn_entry = bout.next_entry
     entry = bout.write(step, text, before, key, context)
-    if len(match.fight.latecomers) > latecomers:
-        seat_latecomers(
-            bout, sponsor=earlier.proposal.move.seat if earlier.proposal and step.move.verb == "agree" else seat
-        )
+    if len(match.fight.latecomers) > len(latecomers):
+        known = {*bout.setup.names, *(sheet["name"] for sheet in latecomers)}
+        arriving = [sheet for sheet in bout.setup.sheets_of(match.fight) if sheet.name not in known]
+        sponsor = earlier.proposal.move.seat if earlier.proposal and step.move.verb == "agree" else seat
+        seat_latecomers(bout, arriving, sponsor)
     carried.keep(change, burdens, by_referee=decides and not bout.record.arrangement.solo)
     return entry
 

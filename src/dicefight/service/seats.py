@@ -1,11 +1,12 @@
 """Who holds which seat, and the links that prove it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from dicefight.core.errors import SetupError
 from dicefight.core.names import REFEREE, find_name
 from dicefight.core.setup import Setup
+from dicefight.core.sheets import Sheet
 from dicefight.core.words import fold
 from dicefight.service import tokens
 from dicefight.service.bout import Bout
@@ -77,16 +78,21 @@ def check_holds(player: Player, seat: str) -> None:
         raise ForbiddenError(f"You do not hold the seat of {seat}, so you cannot speak for it.")
 
 
-def seat_latecomers(bout: Bout, sponsor: str) -> None:
+def seat_latecomers(bout: Bout, sheets: Sequence[Sheet], sponsor: str) -> None:
     """A latecomer is run by whoever asked for them, until the seat is handed over. A summon goes to its owner."""
     record = bout.record
     seated = {fold(seat): number for number, player in enumerate(record.players) for seat in player.seats}
-    for sheet in bout.setup.sheets_of(bout.fight):
-        if fold(sheet.name) not in seated:
-            number = seated[fold(sheet.name)] = seated.get(fold(sheet.owner), record.holder(sponsor))
-            record.change_player(
-                number, replace(record.players[number], seats=(*record.players[number].seats, sheet.name))
-            )
+    for sheet in sheets:
+        # The name is seated already if it came before, with a move that was taken back.
+        earlier = seated.get(fold(sheet.name))
+        number = seated.get(fold(sheet.owner), record.holder(sponsor) if earlier is None else earlier)
+        if earlier is not None and earlier != number and len(record.players[earlier].seats) > 1:
+            staying = tuple(seat for seat in record.players[earlier].seats if fold(seat) != fold(sheet.name))
+            record.change_player(earlier, replace(record.players[earlier], seats=staying))
+            earlier = None
+        if earlier is None:
+            seated[fold(sheet.name)], player = number, record.players[number]
+            record.change_player(number, replace(player, seats=(*player.seats, sheet.name)))
     bout.reseat()
 
 

@@ -2,14 +2,14 @@
 
 from dicefight.core import limits
 from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
-from dicefight.rulebooks.nwn import state, status, tactics, turns
+from dicefight.rulebooks.nwn import entry, state, status, tactics, turns
 from dicefight.rulebooks.nwn.appendix import appendix
 from dicefight.rulebooks.nwn.narration import NARRATOR
 from dicefight.rulebooks.nwn.powers import NwnPowers
 from dicefight.rulebooks.nwn.sheet import NwnOptions, NwnSheet
 
 _ON_A_TURN = {"move", "approach", "retreat", "drop", "pass"}
-_ACTIONS = {"attack", "shoot", "cast", "favour", "divine-shield", "pickup", "persuade", "coup"}
+_ACTIONS = {"attack", "shoot", "cast", "favour", "divine-shield", "lay-on-hands", "drink", "pickup", "persuade", "coup"}
 _DEFENCES = {"block", "parry", "dodge", "defend", "epic-dodge"}
 _ANSWERS = {"counterspell", "reroll", "accept", "defensive-roll", "spare"}
 
@@ -18,7 +18,7 @@ NWN = Rulebook(
     title="Neverwinter Nights",
     blurb="Character sheets, feats and spells, for duels, teams and free-for-alls.",
     page=__name__,
-    version=1,
+    version=2,
     sheet=NwnSheet,
     options=NwnOptions,
     fighters=range(2, limits.FIGHTERS + 1),
@@ -44,13 +44,14 @@ NWN = Rulebook(
             key="defensive_roll_used",
             label="defensive roll spent (N23)",
             hours=24,
-            holds=lambda each: not each.defensive_roll if "defensive roll" in each.sheet.feats else None,
+            holds=lambda each: not each.defensive_roll if "defensive roll" in each.sheet.standard_feats else None,
             lay="set {} defensive-roll-used true",
             lift="set {} defensive-roll-used false",
         )
     ],
     state=state.Combat,
-    begin=state.begin,
+    upgrades=[state.to_version_2],
+    begin=entry.begin,
     turn=turns.turn,
     review=turns.review,
     powers=NwnPowers(),

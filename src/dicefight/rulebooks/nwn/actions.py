@@ -1,11 +1,11 @@
-"""N11, N19, N20, N25, N30: the actions that are neither attacks nor spells."""
+"""N11, N19, N20, N25, N30, and healing: the actions that are neither attacks nor spells."""
 
 from dicefight.core.events import Roll
 from dicefight.core.offers import Move
 from dicefight.core.table import Table, Wanted
 from dicefight.rulebooks.nwn import effects
 from dicefight.rulebooks.nwn.events import Unmoved
-from dicefight.rulebooks.nwn.hits import fall
+from dicefight.rulebooks.nwn.hits import cure, fall
 from dicefight.rulebooks.nwn.modifiers import modifier, total_check
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 
@@ -24,6 +24,16 @@ def divine_effect(fighter: Character, name: str) -> Effect:
 def invoke(table: Table, combat: Combat, fighter: Character, move: Move) -> None:
     name, rule = ("favour", "N19") if move.verb == "favour" else ("shielded", "N20")
     effects.lay(table, combat, fighter, divine_effect(fighter, name), rule)
+
+
+def lay_on_hands(table: Table, combat: Combat, fighter: Character, move: Move) -> None:
+    fighter.laid_hands = True
+    cure(table, combat.named(move.one("target")), 1)
+
+
+def drink(table: Table, combat: Combat, fighter: Character, move: Move) -> None:
+    fighter.potions -= 1
+    cure(table, combat.named(move.one("target")), 1)
 
 
 def pick_up(table: Table, combat: Combat, fighter: Character, move: Move) -> None:

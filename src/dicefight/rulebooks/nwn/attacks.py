@@ -4,7 +4,7 @@ from dicefight.core.events import Roll
 from dicefight.core.offers import Move
 from dicefight.core.table import Table
 from dicefight.rulebooks.nwn import effects, modifiers, offers
-from dicefight.rulebooks.nwn.events import Avoided, Landed, SmiteWasted
+from dicefight.rulebooks.nwn.events import Avoided, Landed, SmiteWasted, StruckBack
 from dicefight.rulebooks.nwn.hits import rolls_clear, take_hit
 from dicefight.rulebooks.nwn.modifiers import Check
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
@@ -36,13 +36,26 @@ def attack(table: Table, combat: Combat, attacker: Character, move: Move) -> Rol
         roll = contest(table, check, target, move.emote, "N5" if melee else "N6")
         if not roll or effects.warded(table, target, ["melee" if melee else "missile"]):
             return None
+        is_hit = not special or combat.options.special_hits
+        if is_hit and rolls_clear(table, target, roll.total):  # R14: it escapes the special effect too
+            return None
         if special:
             condition, rule, rounds = _SPECIALS[special]
             effects.lay(table, combat, target, Effect(condition), rule, rounds)
-        if (not special or combat.options.special_hits) and not rolls_clear(table, target, roll.total):
+        if is_hit:
+            if melee and target.effects:
+                strike_back(table, combat, target, attacker)
             take_hit(table, combat, attacker, target, move.has("subdual"))
             return roll
     return None
+
+
+def strike_back(table: Table, combat: Combat, bearer: Character, attacker: Character) -> None:
+    """N17: a shield of fire or the like deals its one hit, and ends."""
+    if shield := next((effect for effect in bearer.effects if effect.strikes_back), None):
+        table.tell(StruckBack(bearer.name, shield.name, attacker.name))
+        take_hit(table, combat, bearer, attacker, subdual=False)
+        effects.lift(table, bearer, lambda effect: effect is shield)
 
 
 def contest(table: Table, check: Check, target: Character, emote: str, rule: str, spell: bool = False) -> Roll | None:

@@ -4,21 +4,27 @@ from functools import partial
 
 from dicefight.core.offers import Move
 from dicefight.core.table import Table
-from dicefight.rulebooks.nwn import spell_offers
+from dicefight.rulebooks.nwn import effects, spell_offers, spellbook
+from dicefight.rulebooks.nwn.actions import divine_effect
 from dicefight.rulebooks.nwn.attacks import attack
 from dicefight.rulebooks.nwn.events import SpellLost
-from dicefight.rulebooks.nwn.modifiers import total_check
+from dicefight.rulebooks.nwn.modifiers import modifier, total_check
 from dicefight.rulebooks.nwn.offers import free_attack
 from dicefight.rulebooks.nwn.spell_effects import Casting, take_effect
+from dicefight.rulebooks.nwn.spells import find_spell
 from dicefight.rulebooks.nwn.state import Character, Combat
 
 
 def cast(table: Table, combat: Combat, caster: Character, move: Move) -> None:
     """N13: the spell is used up, then must get past each hazard in turn."""
     spell = combat.spell(caster, move.one("spell"))
-    targets = [combat.named(name) for name in move.values["target"]]
-    casting = Casting(caster, spell, spell.circle_for(caster.sheet.classes), targets, move.has("subdual"), move.emote)
-    caster.spells.remove(spell.name)
+    spellbook.spend(combat, caster, move.one("spell"), move.has("metamagic"))
+    metamagic = move.one("metamagic") or spellbook.prepared_metamagic(move.one("spell"), spell)
+    if spell is find_spell("divine favour") and modifier(caster, "cha") > 0:  # R2
+        effects.lay(table, combat, caster, divine_effect(caster, "favour"), "N19")
+        return
+    targets, circle = [combat.named(name) for name in move.values["target"]], spell.circle_for(caster.sheet.classes)
+    casting = Casting(caster, spell, circle, targets, metamagic, move.has("subdual"), move.emote)
     survives = cast_defensively if move.has("defensively") else face_free_attacks
     with table.needing(caster, *(targets if len(targets) == 1 else ())):
         if survives(table, combat, casting) and not countered(table, combat, casting):
@@ -31,7 +37,10 @@ def cast_defensively(table: Table, combat: Combat, casting: Casting) -> bool:
 
 
 def concentrate(table: Table, casting: Casting, dc: int, rule: str) -> bool:
-    if not (held := total_check(casting.caster, "concentration").roll(table, rule, dc).passed):
+    check = total_check(casting.caster, "concentration")
+    if casting.metamagic == "still":
+        check.modifiers = [(source, amount) for source, amount in check.modifiers if source != "entangled"]
+    if not (held := check.roll(table, rule, dc).passed):
         table.tell(SpellLost(casting.caster.name, casting.spell.name, rule))
     return held
 
@@ -41,7 +50,7 @@ def face_free_attacks(table: Table, combat: Combat, casting: Casting) -> bool:
     caster = casting.caster
     for opponent in combat.opponents(caster):
         able = opponent.in_fight and not opponent.hindered("react", "attack")
-        if not (able and opponent.reaches(caster) and opponent.sees(caster)):
+        if not (able and opponent.reaches(caster) and opponent.sees(caster)) or caster.untouchable:
             continue
         hit = None
         with table.needing(opponent):
@@ -55,7 +64,7 @@ def face_free_attacks(table: Table, combat: Combat, casting: Casting) -> bool:
 def countered(table: Table, combat: Combat, casting: Casting) -> bool:
     """N16."""
     for opponent in combat.opponents(casting.caster):
-        if not opponent.spells or not could_counter(combat, opponent, casting):
+        if not (opponent.spells or opponent.known) or not could_counter(combat, opponent, casting):
             continue
         with table.needing(opponent):
             move = table.ask(opponent, "counterspell", partial(spell_offers.counter, combat, opponent, casting.spell))
@@ -63,8 +72,7 @@ def countered(table: Table, combat: Combat, casting: Casting) -> bool:
                 continue
             opponent.acted = True
             if total_check(opponent, "spellcraft").roll(table, "N16", 15 + casting.circle).passed:
-                if (used := move.one("spell")) in opponent.spells:  # a ruling may have taken it since
-                    opponent.spells.remove(used)
+                spellbook.spend(combat, opponent, used := move.one("spell"))
                 table.tell(SpellLost(casting.caster.name, casting.spell.name, "N16", used))
                 return True
     return False

@@ -91,6 +91,20 @@ class Warded(Event):
     ward: str
 
 
+@tagged("StruckBack")
+class StruckBack(Event):
+    who: str
+    ward: str
+    attacker: str
+
+
+@tagged("Summoned")
+class Summoned(Event):
+    who: str
+    creature: str
+    rounds: int = 0
+
+
 @tagged("Unmoved")
 class Unmoved(Event):
     who: str

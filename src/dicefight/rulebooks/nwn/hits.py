@@ -10,7 +10,7 @@ from dicefight.rulebooks.nwn.state import Character, Combat
 def take_hit(table: Table, combat: Combat, by: Character, target: Character, subdual: bool, hits: int = 1) -> None:
     """N9, N10."""
     target.hits += hits
-    combat.last_hitter = by.name
+    combat.last_hitter = by.owner or by.name
     table.tell(Hit(target.name, target.hits, target.sheet.limit))
     if target.effects:
         effects.lift(table, target, lambda effect: effect.name == "asleep")
@@ -26,14 +26,15 @@ def _fate(combat: Combat, subdual: bool) -> str:
 
 
 def fall(table: Table, fighter: Character, how: str, rule: str) -> None:
-    fighter.fallen = how
-    table.tell(Fell(fighter.name, how, rule))
+    """A summon leaves no body."""
+    fighter.fallen = "gone" if fighter.owner else how
+    table.tell(Fell(fighter.name, fighter.fallen, rule))
 
 
 def slay(table: Table, combat: Combat, by: Character, target: Character, subdual: bool) -> None:
     """A death spell, which only knocks out where a hit could not kill."""
     target.hits = max(target.hits, target.sheet.limit, 1)
-    combat.last_hitter = by.name
+    combat.last_hitter = by.owner or by.name
     fall(table, target, _fate(combat, subdual), "N17")
 
 
@@ -57,3 +58,9 @@ def cure(table: Table, fighter: Character, hits: int) -> None:
     if woke:
         fighter.fallen = ""
     table.tell(Cured(fighter.name, fighter.hits, woke))
+
+
+def raise_from_the_dead(table: Table, fighter: Character, cured: int) -> None:
+    """N17: they come back one hit from falling, less any that the spell also cures."""
+    fighter.fallen, fighter.hits = "", max(0, fighter.sheet.limit - 1 - cured)
+    table.tell(Cured(fighter.name, fighter.hits, woke=True))

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from dicefight.core.events import Modifier, Roll
 from dicefight.core.table import Table
 from dicefight.rulebooks.nwn import effects
-from dicefight.rulebooks.nwn.conditions import BLIND_ATTACK, BLIND_DEFENCE, Ability
-from dicefight.rulebooks.nwn.sheet import TOTALS
-from dicefight.rulebooks.nwn.spells import SAVES
+from dicefight.rulebooks.nwn.checks import SAVES, TOTALS, Ability
+from dicefight.rulebooks.nwn.conditions import BLIND_ATTACK, BLIND_DEFENCE
 from dicefight.rulebooks.nwn.state import Character
 
 
@@ -60,13 +59,13 @@ def total_check(fighter: Character, total: str) -> Check:
 
 def melee_attack(fighter: Character) -> Check:
     """N5."""
-    finesse = "weapon finesse" in fighter.sheet.feats and modifier(fighter, "dex") > modifier(fighter, "str")
+    finesse = "weapon finesse" in fighter.sheet.standard_feats and modifier(fighter, "dex") > modifier(fighter, "str")
     return ability_check(fighter, "attack", "dex" if finesse else "str", "attack")
 
 
 def ranged_attack(fighter: Character) -> Check:
     """N6."""
-    zen = "zen archery" in fighter.sheet.feats and modifier(fighter, "wis") > modifier(fighter, "dex")
+    zen = "zen archery" in fighter.sheet.standard_feats and modifier(fighter, "wis") > modifier(fighter, "dex")
     return ability_check(fighter, "attack", "wis" if zen else "dex", "attack")
 
 

@@ -100,6 +100,20 @@ def _warded(event: events.Warded) -> Line:
 
 
 @NARRATOR.tells
+def _struck_back(event: events.StruckBack) -> Line:
+    told: Part = [f"'s {event.ward} ", strong("strikes back"), " at ", name(event.attacker)]
+    return line(name(event.who), told, ".", tone="result", rule="N17")
+
+
+@NARRATOR.tells
+def _summoned(event: events.Summoned) -> Line:
+    length = f" for {lasting(event.rounds)}" if event.rounds else ""
+    return line(
+        name(event.who), " ", strong("summons"), " ", name(event.creature), length, ".", tone="result", rule="N17"
+    )
+
+
+@NARRATOR.tells
 def _unmoved(event: events.Unmoved) -> Line:
     return line(name(event.who), " is ", strong("unaffected"), f" by {event.by}.", tone="result", rule=event.rule)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dicefight.core.offers import Choice, Number, Offer, Option, aimed, fixed, keyword
-from dicefight.core.words import signed
+from dicefight.core.words import counted, signed
 from dicefight.rulebooks.nwn import modifiers, spell_offers
 from dicefight.rulebooks.nwn.spells import REACH
 from dicefight.rulebooks.nwn.state import Character, Combat
@@ -24,15 +24,47 @@ def turn(combat: Combat, fighter: Character) -> Iterator[Offer]:
         yield Offer(
             verb, (), f"+{charisma} to the next {charisma} {rolls} rolls", _lacks(fighter, feat) or barred or weak
         )
+    yield from _healing(combat, fighter, barred)
     yield Offer("pickup", (), "take up your weapon", barred if fighter.has("disarmed") else "Nothing has been dropped.")
     yield coup(combat, fighter, barred or fighter.hindered("attack"), anywhere=False)
-    yield aimed("persuade", combat.pick_opponent(fighter), barred=barred or fighter.hindered("speak"))
+    listener = combat.pick_opponent(fighter, lambda other: other.untouchable)
+    yield aimed("persuade", listener, barred=barred or fighter.hindered("speak"))
     yield Offer("drop", (), "let your weapon fall", "" if fighter.can_be_disarmed else "There is no weapon to drop.")
     yield Offer("pass", (), "end your turn")
 
 
+def after_action(combat: Combat, fighter: Character) -> list[Offer]:
+    """R11."""
+    return [*_movement(combat, fighter), Offer("pass", (), "end your turn")]
+
+
+def _healing(combat: Combat, fighter: Character, barred: str) -> Iterator[Offer]:
+    """Lay on Hands and potions, for oneself or for someone in reach. Those who have neither are not shown them."""
+
+    def why_not(other: Character) -> str:
+        if other.yielded or other.fallen not in ("", "unconscious"):
+            return f"{other.name} is not in the fight."
+        return "" if other is fighter else _out_of_reach(fighter, other)
+
+    if fighter.sheet.lays_on_hands:
+        spent = f"{fighter.name} has laid on hands in this fight." if fighter.laid_hands else ""
+        target = combat.pick("target", why_not, fighter)
+        yield aimed("lay-on-hands", target, hint="cures 1 hit, once", barred=spent or barred)
+    else:
+        yield Offer("lay-on-hands", barred=f"{fighter.name} is no paladin.", quiet=True)
+    if fighter.potions:
+        potion = Choice("potion", [Option("potion", aliases=("a potion", "healing potion"), quiet=True)], least=0)
+        target, hint = (
+            combat.pick("target", why_not, fighter),
+            f"cures 1 hit, {counted(fighter.potions, 'potion')} left",
+        )
+        yield aimed("drink", target, potion, hint=hint, barred=barred)
+    else:
+        yield Offer("drink", barred=f"{fighter.name} has no healing potion.", quiet=True)
+
+
 def _lacks(fighter: Character, feat: str) -> str:
-    return "" if feat in fighter.sheet.feats else f"{fighter.name} does not have the feat {feat}."
+    return "" if feat in fighter.sheet.standard_feats else f"{fighter.name} does not have the feat {feat}."
 
 
 def _movement(combat: Combat, fighter: Character) -> Iterator[Offer]:
@@ -54,7 +86,7 @@ def _movement(combat: Combat, fighter: Character) -> Iterator[Offer]:
 
 def _out_of_reach(fighter: Character, other: Character) -> str:
     if fighter.reaches(other):
-        return ""
+        return other.untouchable
     return f"{other.name} is {fighter.distance(other)} feet away, and melee reaches {REACH}."
 
 
@@ -97,7 +129,9 @@ def _shoot(combat: Combat, fighter: Character, barred: str) -> Offer:
 
     def why_not(other: Character) -> str:
         distance, most = fighter.distance(other), fighter.sheet.range
-        return f"{other.name} is {distance} feet away, and the weapon reaches {most}." if distance > most else ""
+        if distance > most:
+            return f"{other.name} is {distance} feet away, and the weapon reaches {most}."
+        return other.untouchable
 
     melee_only = [Option(each, f"{each.capitalize()} is for melee only.") for each in _MELEE_ONLY]
     arguments = Choice("special", [Option("leg"), Option("arm"), *melee_only], least=0), keyword("subdual")

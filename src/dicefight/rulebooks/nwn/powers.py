@@ -4,18 +4,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import cast
 
-from dicefight.core.errors import IllegalMoveError, SetupError
+from dicefight.core.errors import IllegalMoveError
 from dicefight.core.events import Modifier
+from dicefight.core.frozen import thawed
 from dicefight.core.offers import TRUTH, Choice, Number, one_of
 from dicefight.core.rulebook import Powers
 from dicefight.core.table import Table
 from dicefight.core.words import quoted
-from dicefight.rulebooks.nwn import effects, modifiers
+from dicefight.rulebooks.nwn import effects, modifiers, saves, spell_offers
 from dicefight.rulebooks.nwn.actions import divine_effect
-from dicefight.rulebooks.nwn.conditions import ABILITIES, CONDITIONS, Ability
+from dicefight.rulebooks.nwn.checks import ABILITIES, TOTALS, Ability
+from dicefight.rulebooks.nwn.conditions import CONDITIONS
+from dicefight.rulebooks.nwn.entry import enter
 from dicefight.rulebooks.nwn.hits import fall
-from dicefight.rulebooks.nwn.sheet import TOTALS, NwnSheet
-from dicefight.rulebooks.nwn.state import Character, Combat, Effect, enter
+from dicefight.rulebooks.nwn.metamagic import find_casting, label
+from dicefight.rulebooks.nwn.sheet import NwnSheet
+from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 
 _FALLEN = ("unconscious", "dead")
 
@@ -28,10 +32,19 @@ class NwnPowers(Powers[Combat]):
         return list(dict.fromkeys([*CONDITIONS, *_FALLEN, *running]))
 
     def settings(self, fight: Combat) -> Sequence[Number | Choice]:
-        known = sorted({fight.spell(each, name).name for each in fight.fighters for name in each.sheet.castings})
-        spells = [one_of("spell_gained", known), one_of("spell_lost", known)] if known else []
-        numbers = [Number("hits", 0, 1000), Number("position", -1_000_000, 1_000_000), Number("smites", 0, 100)]
-        return [*numbers, *spells, one_of("defensive_roll_used", TRUTH)]
+        settings: list[Number | Choice] = [
+            Number("hits", 0, 1000),
+            Number("position", -1_000_000, 1_000_000),
+            Number("smites", 0, 100),
+            Number("potions", 0, 100),
+        ]
+        if prepared := sorted({name for each in fight.fighters for name in spell_offers.first_castings(fight, each)}):
+            settings += [one_of("spell_gained", prepared), one_of("spell_lost", prepared)]
+        if any(each.known for each in fight.fighters):
+            settings += [Number("slot_gained", 0, 9), Number("slot_lost", 0, 9)]
+        if any(each.sheet.lays_on_hands for each in fight.fighters):
+            settings.append(one_of("lay_on_hands_used", TRUTH))
+        return [*settings, one_of("defensive_roll_used", TRUTH)]
 
     def set(self, table: Table, fight: Combat, fighter: Character, key: str, value: str) -> None:
         match key:
@@ -42,12 +55,14 @@ class NwnPowers(Powers[Combat]):
                     fall(table, fighter, "unconscious", "N9")
                 elif not down and fighter.fallen == "unconscious":
                     fighter.fallen = ""
-            case "position":
-                fighter.position = int(value)
-            case "smites":
-                fighter.smites = int(value)
+            case "position" | "smites" | "potions":
+                setattr(fighter, key, int(value))
+            case "slot_gained" | "slot_lost":
+                _change_slots(fighter, int(value), key == "slot_gained")
+            case "lay_on_hands_used":
+                fighter.laid_hands = value == "true"
             case "defensive_roll_used":
-                fighter.defensive_roll = value == "false" and "defensive roll" in fighter.sheet.feats
+                fighter.defensive_roll = value == "false" and "defensive roll" in fighter.sheet.standard_feats
             case _:
                 _prepare(fight, fighter, value, key == "spell_gained")
 
@@ -77,16 +92,30 @@ class NwnPowers(Powers[Combat]):
             return modifiers.total_check(fighter, check).modifiers
         return modifiers.ability_check(fighter, check, cast(Ability, check)).modifiers
 
+    def call(self, table: Table, fighter: Character, check: str, dc: int | None) -> None:
+        """R4."""
+        if check != "will" or dc is None:
+            super().call(table, fighter, check, dc)
+        elif not table.roll(fighter, check, self.modifiers(fighter, check), "", dc).passed:
+            saves.slips_free(table, fighter, check, dc)
+
     def admit(self, table: Table, fight: Combat, sheet: NwnSheet) -> None:
-        fight.fighters.append(enter(sheet, fight.options))
+        latecomers = [thawed(NwnSheet, each) for each in fight.latecomers]
+        fight.fighters.append(enter(sheet, [*(each.sheet for each in fight.fighters), *latecomers], fight.options))
+
+
+def _change_slots(fighter: Character, circle: int, gained: bool) -> None:
+    fighter.slots += [0] * (circle + 1 - len(fighter.slots))
+    if not gained and not fighter.slots[circle]:
+        raise IllegalMoveError(f"{fighter.name} has no slot of circle {circle} left.")
+    fighter.slots[circle] += 1 if gained else -1
 
 
 def _prepare(fight: Combat, fighter: Character, spell: str, gained: bool) -> None:
     if gained:
-        try:
-            fighter.spells = sorted([*fighter.spells, fight.spell(fighter, spell).name])
-        except SetupError:
-            raise IllegalMoveError(f"{quoted(spell)} is another fighter's own spell.") from None
+        if not (casting := find_casting(spell, (*fight.options.spells, *fighter.sheet.own_spells))):
+            raise IllegalMoveError(f"{quoted(spell)} is another fighter's own spell.")
+        fighter.spells = sorted([*fighter.spells, label(*casting)])
     elif spell in fighter.spells:
         fighter.spells.remove(spell)
     else:

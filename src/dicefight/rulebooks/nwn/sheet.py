@@ -1,96 +1,26 @@
 """A Neverwinter Nights character sheet, and the house rules."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from dicefight.core import limits
-from dicefight.core.sheets import (
-    SCORED,
-    Form,
-    Items,
-    Sheet,
-    Tallies,
-    Term,
-    Text,
-    Whole,
-    common,
-    key_of,
-    plain_number,
-    spelt,
-    split_items,
-)
-from dicefight.core.words import fold, nearest, quoted, signed
-from dicefight.rulebooks.nwn.conditions import ABILITIES, Ability
-from dicefight.rulebooks.nwn.spells import OwnSpell, Spell, find_spell, spell_key
+from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, common, key_of, spelt
+from dicefight.core.words import did_you_mean, listed, nearest, quoted, signed
+from dicefight.rulebooks.nwn import fields, immunities
+from dicefight.rulebooks.nwn.caster_classes import CASTING, daily_slots
+from dicefight.rulebooks.nwn.checks import ABILITIES, COMBAT_SKILLS, SKILLS, TOTALS, Ability, modifier_of
+from dicefight.rulebooks.nwn.feats import FEATS, epic_spell, standard_feat
+from dicefight.rulebooks.nwn.fields import Score, Total, Weapon
+from dicefight.rulebooks.nwn.metamagic import IDLE, find_casting
+from dicefight.rulebooks.nwn.spells import OwnSpell, Spell, in_catalogue, spell_key
 from dicefight.rulebooks.nwn.weapons import MELEE_FILLS, RANGED_FILLS
 
-FEATS = (
-    "weapon finesse", "zen archery", "divine favour", "divine shield", "extra smiting", "epic dodge", "slippery mind",
-    "defensive roll", "knockdown", "disarm", "sap", "stunning fist",
-)  # fmt: skip
-# Each total on the sheet, with the ability that it rests on.
-TOTALS: Mapping[str, Ability] = {
-    "initiative": "dex",
-    "fortitude": "con",
-    "reflex": "dex",
-    "will": "wis",
-    "concentration": "con",
-    "spellcraft": "int",
-    "persuade": "cha",
-}
 Size = Literal["tiny", "small", "medium", "large", "huge"]
-_PAIRS = [f"{order} {morals}" for order in ("lawful", "neutral", "chaotic") for morals in ("good", "neutral", "evil")]
-_ALIGNMENTS = [pair.replace("neutral neutral", "true neutral") for pair in _PAIRS]
-_INITIALS = {"".join(word[0] for word in alignment.split()): alignment for alignment in _ALIGNMENTS}
-_ALIGNED = spelt(
-    *_ALIGNMENTS, "good", "neutral", "evil", "lawful", "chaotic", "", also=_INITIALS | {"n": "neutral", "unstated": ""}
-)
 _ABILITY_NAMES = {"intelligence": "int", "wisdom": "wis", "charisma": "cha"}
-_CASTINGS = re.compile(r"(?:([0-9]{1,2}) ?[x×] )?(.+?)(?: (?:\(?[x×] ?|\()([0-9]{1,2})\)?)?", re.IGNORECASE)
-
-
-def _held(value: object) -> object:
-    nothing = value is False or (isinstance(value, str) and fold(value) in ("none", "no", "unarmed", "fists"))
-    return "" if nothing else "off-hand weapon" if value is True else value
-
-
-def _any_shield(value: object) -> object:
-    """The rules do not tell one kind from another."""
-    kind = r"((small|large|light|heavy|tower|kite|round|wooden|steel) ?)*(shield|buckler)?( \+\d)?"
-    return True if isinstance(value, str) and fold(value) and re.fullmatch(kind, fold(value)) else value
-
-
-def _castings(spells: tuple[str, ...]) -> tuple[str, ...]:
-    """`fireball x2` is two castings."""
-    found = filter(None, map(_CASTINGS.fullmatch, spells))
-    return tuple(each[2].lower() for each in found for _ in range(int(each[1] or each[3] or 1)))
-
-
-def _not_a_modifier(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    text = re.sub(r"^([-+][0-9]+) ?\(([0-9]+)\)$", r"\2 (\1)", plain_number(value))
-    if scored := SCORED.fullmatch(text):
-        if (modifier := (int(scored[1]) - 10) // 2) != int(scored[2]):
-            raise ValueError(f"a score of {scored[1]} gives {signed(modifier)}. Mend it, or give the score alone")
-        return scored[1]
-    if re.fullmatch("[-+][0-9]{1,2}", text):
-        raise ValueError(f"this looks like a modifier. Give the score, such as {max(10 + 2 * int(text), 1)}")
-    return text
-
-
-def _spell_names(value: object) -> object:
-    """A slash parts two spells, unless it is in one's name."""
-    if isinstance(value, str) and isinstance(items := split_items(value, "[,;\n]"), list):
-        whole = [found and find_spell(found[2]) for found in map(_CASTINGS.fullmatch, items)]
-        return [
-            name for item, known in zip(items, whole, strict=True) for name in ([item] if known else item.split("/"))
-        ]
-    return value
+_OTHER_SKILLS = [skill for skill in SKILLS if skill not in COMBAT_SKILLS]
 
 
 def _score(key: Ability) -> Any:
@@ -98,11 +28,7 @@ def _score(key: Ability) -> Any:
 
 
 def _total(key: str) -> Any:
-    return Field(None, ge=-100, le=1000, json_schema_extra={"placeholder": TOTALS[key].upper()})
-
-
-Score = Annotated[Whole, BeforeValidator(_not_a_modifier)]
-Weapon = Annotated[Text, BeforeValidator(_held)]
+    return Field(None, json_schema_extra={"placeholder": TOTALS[key].upper()})
 
 
 class NwnSheet(Sheet):
@@ -123,6 +49,23 @@ class NwnSheet(Sheet):
         "alignment": "align",
         "speed": "movement",
         "casting": "casting ability, casting stat",
+        "known_spells": "spells known",
+        "slots": "spell slots, spells per day",
+        "spell_resistance": "sr",
+        "immunities": "immunity, immune to",
+        "potions": "healing potions",
+    }
+    shorthands: ClassVar[Sequence[str]] = (*_OTHER_SKILLS, "umd", "pickpocket")
+    dispensable: ClassVar[Sequence[str]] = ("race", "skills", "slots", "spell_resistance", "immunities", "potions")
+    added_later: ClassVar[Mapping[str, Any]] = {
+        "race": "",
+        "skills": {},
+        "known_spells": [],
+        "slots": [],
+        "spell_resistance": 0,
+        "immunities": [],
+        "potions": 0,
+        "summon_of": "",
     }
 
     classes: Tallies[Annotated[Whole, Field(ge=0, le=100)]] = Field(
@@ -136,20 +79,30 @@ class NwnSheet(Sheet):
     charisma: Score = _score("cha")
     weapon: Weapon = Field("", json_schema_extra=common(placeholder="unarmed", fills=MELEE_FILLS))
     ranged_weapon: Weapon = Field("", json_schema_extra=common(fills=RANGED_FILLS))
-    shield: Annotated[bool, BeforeValidator(_any_shield)] = Field(False, json_schema_extra=common())
-    feats: Items[Term] = Field((), json_schema_extra=common(placeholder="weapon finesse, sap"))
-    spells: Annotated[Items[Text], BeforeValidator(_spell_names), AfterValidator(_castings), Field(max_length=500)] = (
-        Field((), json_schema_extra=common(placeholder="magic missile x2, sleep"))
+    shield: fields.Shield = Field(False, json_schema_extra=common())
+    feats: fields.Feats = Field((), json_schema_extra=common(placeholder="weapon finesse, sap"))
+    spells: fields.Castings = Field(
+        (), json_schema_extra=common(placeholder="magic missile x2, sleep", catalogue="spells", counted=True)
     )
 
-    initiative: Whole | None = _total("initiative")
-    fortitude: Whole | None = _total("fortitude")
-    reflex: Whole | None = _total("reflex")
-    will: Whole | None = _total("will")
-    concentration: Whole | None = _total("concentration")
-    spellcraft: Whole | None = _total("spellcraft")
-    persuade: Whole | None = _total("persuade")
-    alignment: Annotated[str, _ALIGNED] = Field("", examples=_ALIGNMENTS)
+    known_spells: fields.Castings = Field(
+        (), description="A sorcerer's or bard's, cast from slots.", json_schema_extra={"catalogue": "spells"}
+    )
+    slots: fields.Slots = Field(
+        (), description="For each circle from 0.", json_schema_extra={"placeholder": "by class level and CHA"}
+    )
+    initiative: Total | None = _total("initiative")
+    fortitude: Total | None = _total("fortitude")
+    reflex: Total | None = _total("reflex")
+    will: Total | None = _total("will")
+    concentration: Total | None = _total("concentration")
+    spellcraft: Total | None = _total("spellcraft")
+    persuade: Total | None = _total("persuade")
+    skills: fields.Skills = Field(
+        {}, json_schema_extra={"label": "Other skills", "placeholder": "spot 12, move silently 8"}
+    )
+    race: Term = ""
+    alignment: fields.Alignment = Field("", examples=fields.ALIGNMENTS)
     size: Annotated[Size, spelt(*get_args(Size))] = "medium"
     speed: Whole = Field(30, ge=0, le=10_000, description="In feet.")
     position: Whole = Field(0, ge=-1_000_000, le=1_000_000, description="Feet along the line.")
@@ -158,10 +111,16 @@ class NwnSheet(Sheet):
     range: Whole = Field(100, ge=0, le=100_000, description="Of the ranged weapon.")
     ranged_two_handed: bool = True
     smites: Whole | None = Field(None, ge=0, le=100, description="Uses in a fight.")
-    casting: Annotated[Ability, spelt(*ABILITIES, also=_ABILITY_NAMES)] = "int"
+    casting: Annotated[Ability, spelt(*ABILITIES, also=_ABILITY_NAMES)] | None = Field(
+        None, description="If not the one that the class casts with."
+    )
     caster_level: Whole | None = Field(None, ge=0, le=100)
     spell_level: Whole | None = Field(None, ge=0, le=99, description="The highest circle.")
     hit_limit: Whole | None = Field(None, ge=-100, le=1000, description="For a monster.")
+    spell_resistance: Whole = Field(0, ge=0, le=1000)
+    immunities: Items[Term] = Field((), json_schema_extra={"placeholder": "fire, mind, knockdown"})
+    potions: Whole = Field(0, ge=0, le=100, description="Healing potions.")
+    summon_of: Text = Field("", description="For a familiar or companion: the name of its owner.")
     defensive_roll_used: bool = False
     own_spells: Items[OwnSpell] = Field((), json_schema_extra={"label": "Spells not in the catalogue"})
 
@@ -178,14 +137,71 @@ class NwnSheet(Sheet):
         names = [str(each.get("name", "")) if isinstance(each, Mapping) else each for each in spells]
         return {**data, keys["spells"]: names, own_key: [*own, *tables] if isinstance(own, list) else own}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _skills_in_their_places(cls, data: Any) -> Any:
+        """`spot = 12` is an entry of `skills`, and Concentration among the `skills` is the key `concentration`."""
+        if not isinstance(data, Mapping):
+            return data
+        others = (key for key in data if key not in cls.spellings())
+        loose = {key: skill for key in others if (skill := fields.skill_named(str(key))) in _OTHER_SKILLS}
+        skills_key = next((key for key in data if key_of(key) == "skills"), "skills")
+        try:
+            skills = fields.read_skills(data.get(skills_key) or {})
+        except ValueError:
+            return data  # the field's own check reports it, under its name
+        if not isinstance(skills, dict) or not (skills or loose):
+            return data
+        rest = {key: value for key, value in data.items() if key not in loose}
+        given = {cls.spellings().get(key_of(key)) for key in rest}
+        lifted = {skill: skills.pop(skill) for skill in COMBAT_SKILLS if skill in skills and skill not in given}
+        return rest | lifted | {skills_key: skills | {skill: data[key] for key, skill in loose.items()}}
+
+    @property
+    def owner(self) -> str:
+        return self.summon_of
+
     @cached_property
     def modifiers(self) -> Mapping[Ability, int]:
         scores = (self.strength, self.dexterity, self.constitution, self.intelligence, self.wisdom, self.charisma)
-        return {ability: (score - 10) // 2 for ability, score in zip(ABILITIES, scores, strict=True)}
+        return {ability: modifier_of(score) for ability, score in zip(ABILITIES, scores, strict=True)}
 
     def total(self, key: str) -> int:
-        stated: int | None = getattr(self, key)
-        return self.modifiers[TOTALS[key]] if stated is None else stated
+        """Initiative, a save or a skill. If the sheet does not give it, it is its ability's modifier."""
+        stated: int | None = None if key in _OTHER_SKILLS else getattr(self, key)
+        return self.skills.get(key, self.modifiers[TOTALS[key]]) if stated is None else stated
+
+    @cached_property
+    def standard_feats(self) -> frozenset[str]:
+        """R2, R3."""
+        return frozenset(map(standard_feat, self.feats))
+
+    @cached_property
+    def immune_to(self) -> frozenset[str]:
+        return immunities.immune_to(self.immunities)
+
+    def is_of(self, races: Sequence[str]) -> bool:
+        """The game gives a monster its race as a class too."""
+        return any(race in self.classes or race in self.race.split() or race == self.race for race in races)
+
+    def casting_ability(self, spell: Spell) -> Ability:
+        """R1."""
+        if self.casting:
+            return self.casting
+        casters = [name for name in self.classes if name in CASTING]
+        circle = spell.circle_for(self.classes)
+        giving = [name for name in casters if spell.circles.get(name) == circle]
+        return CASTING[max(giving or casters, key=self.classes.__getitem__, default="wizard")]
+
+    @property
+    def first_slots(self) -> list[int]:
+        if not self.known_spells:
+            return []
+        return list(self.slots) or daily_slots(self.classes, self.modifiers["cha"])
+
+    @property
+    def lays_on_hands(self) -> bool:
+        return bool(self.classes.get("paladin")) or "lay on hands" in self.standard_feats
 
     @cached_property
     def limit(self) -> int:
@@ -201,33 +217,65 @@ class NwnSheet(Sheet):
         if self.smites is not None:
             return self.smites
         smiter = self.classes.get("paladin") or self.classes.get("blackguard")
-        return (3 if "extra smiting" in self.feats else 1) if smiter else 0
+        return (3 if "extra smiting" in self.standard_feats else 1) if smiter else 0
 
-    @property
+    @cached_property
     def castings(self) -> list[str]:
-        """A spell of one's own that `spells` does not list is prepared once."""
-        listed = set(map(spell_key, self.spells))
-        return [*self.spells, *(spell.name for spell in self.own_spells if spell_key(spell.name) not in listed)]
+        """A spell of one's own, or an epic spell among the feats, is prepared once if no list has it."""
+        named = set(map(spell_key, (*self.spells, *self.known_spells)))
+        epic = filter(in_catalogue, filter(None, map(epic_spell, self.feats)))
+        further = (*(spell.name for spell in self.own_spells), *epic)
+        return [*self.spells, *(name for name in further if spell_key(name) not in named)]
 
     def warnings(self) -> list[str]:
-        found = []
-        for feat in (feat for feat in self.feats if feat not in FEATS):
+        return [*self._feat_warnings(), *self._spell_warnings(), *self._unknown_words()]
+
+    def _feat_warnings(self) -> Iterator[str]:
+        for feat in (feat for feat in self.feats if standard_feat(feat) not in FEATS):
             if meant := nearest(feat, FEATS, cutoff=0.8) or [each for each in FEATS if f" {each} " in f" {feat} "]:
-                found.append(f"the feat {quoted(feat)} does nothing here. Did you mean {quoted(meant[0])}?")
+                yield f"the feat {quoted(feat)} does nothing here. Did you mean {quoted(meant[0])}?"
         for feat in ("slippery mind", "defensive roll"):
-            if feat in self.feats and self.classes and self.classes.get("rogue", 0) < 10:
-                found.append(f"{quoted(feat)} usually needs 10 levels of rogue.")
-        shadowing = [spell.name for spell in self.own_spells if find_spell(spell.name)]
-        return found + [f"their own {quoted(name)} is used in place of the catalogue's." for name in shadowing]
+            if feat in self.standard_feats and self.classes and self.classes.get("rogue", 0) < 10:
+                yield f"{quoted(feat)} usually needs 10 levels of rogue."
+
+    def _spell_warnings(self) -> Iterator[str]:
+        for spell in self.own_spells:
+            if in_catalogue(spell.name):
+                yield f"their own {quoted(spell.name)} is used in place of the catalogue's."
+        casters = {name: CASTING[name] for name in self.classes if name in CASTING}
+        if self.casting and casters and self.casting not in casters.values():
+            usual = listed(f"a {name} casts with {ability.upper()}" for name, ability in casters.items())
+            yield f"the sheet casts with {self.casting.upper()}, but {usual}. Leave casting out to go by the class."
+        prepared = filter(None, map(find_casting, dict.fromkeys(self.spells)))
+        if idle := [f"{metamagic} {spell.name}" for spell, metamagic in prepared if metamagic in IDLE]:
+            yield f"{listed(idle)} will be cast plain, since that metamagic changes nothing here."
+        slots, known = self.first_slots, filter(None, map(find_casting, self.known_spells))
+        if too_high := [spell.name for spell, _ in known if not any(slots[spell.circle_for(self.classes) :])]:
+            yield f"there is no slot high enough for {listed(too_high)}. Give slots, from circle 0 up."
+
+    def _unknown_words(self) -> Iterator[str]:
+        for skill in self.skills:
+            if skill not in SKILLS:
+                yield f"the skill {quoted(skill)} is not the game's, and cannot be called.{did_you_mean(skill, SKILLS)}"
+        for immunity in self.immunities:
+            if not immunities.meanings(immunity):
+                advice = did_you_mean(immunity, immunities.KINDS)
+                yield f"no spell in the catalogue is stopped by an immunity to {quoted(immunity)}.{advice}"
 
     def derived(self) -> dict[str, str]:
         shown = {ability.upper(): signed(modifier) for ability, modifier in self.modifiers.items()}
+        if slots := self.first_slots:
+            shown["Slots"] = "/".join(map(str, slots))
         return shown | {"Falls at hit": str(self.limit) if self.limit > 0 else "1, which kills"}
 
 
 class NwnOptions(Form):
+    added_later: ClassVar[Mapping[str, Any]] = {"move_after": False, "scaled_spells": False}
+
     emote_words: Whole = Field(3, ge=0, le=limits.EMOTE_WORDS, description="The least words in an attack's emote (N4).")
     special_hits: bool = Field(False, description="A knockdown, disarm, sap or called shot is also a hit.")
     lethal: bool = Field(True, description="Without it there is no coup, and every hit is subdual.")
+    move_after: bool = Field(False, description="Feet that are left of one's speed may be used after the action.")
+    scaled_spells: bool = Field(False, description="A spell deals or cures one more hit for every three circles.")
     pasted_modifiers: bool = Field(False, description="With table dice, a pasted roll's own modifier counts.")
     spells: Items[Spell] = Field((), json_schema_extra={"label": "Further or changed spells"})

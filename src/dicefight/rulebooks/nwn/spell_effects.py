@@ -1,13 +1,14 @@
-"""N17, N22: what a spell does once it is cast."""
+"""N17: what a spell does once it is cast."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dicefight.core.table import Table, Wanted
+from dicefight.core.table import Table
 from dicefight.core.words import fold
-from dicefight.rulebooks.nwn import effects, hits, modifiers, offers
+from dicefight.rulebooks.nwn import effects, hits, modifiers, summons
 from dicefight.rulebooks.nwn.attacks import contest
-from dicefight.rulebooks.nwn.events import LeftToRuling, Unmoved
+from dicefight.rulebooks.nwn.events import LeftToRuling, Unmoved, Warded
+from dicefight.rulebooks.nwn.feats import PENETRATION
+from dicefight.rulebooks.nwn.saves import fail_saves
 from dicefight.rulebooks.nwn.spell_offers import may_receive
 from dicefight.rulebooks.nwn.spells import Spell, spell_key
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
@@ -19,12 +20,18 @@ class Casting:
     spell: Spell
     circle: int
     targets: list[Character]
+    metamagic: str
     subdual: bool
     emote: str
 
     @property
     def dc(self) -> int:
-        return 10 + self.circle + modifiers.modifier(self.caster, self.caster.sheet.casting)
+        return 10 + self.circle + modifiers.modifier(self.caster, self.caster.sheet.casting_ability(self.spell))
+
+
+def scaled(combat: Combat, hits: int, circle: int) -> int:
+    """R12: the hits that a spell of that circle deals or cures."""
+    return hits + circle // 3 if hits and combat.options.scaled_spells else hits
 
 
 def take_effect(table: Table, combat: Combat, casting: Casting) -> None:
@@ -35,18 +42,27 @@ def take_effect(table: Table, combat: Combat, casting: Casting) -> None:
     if not spell.benign:
         effects.break_cover(table, caster)
     struck = reached if spell.save == "none" else fail_saves(table, reached, spell.save, casting.dc)
-    for target in [each for each in struck if spell.hits and each in attack_totals]:
+    dealt = scaled(combat, spell.hits, casting.circle)
+    for target in [each for each in struck if dealt and each in attack_totals]:
         with table.needing(target):
-            if target.in_fight and hits.rolls_clear(table, target, attack_totals[target], spell.hits):
+            if target.in_fight and hits.rolls_clear(table, target, attack_totals[target], dealt):
                 struck.remove(target)
-    rounds = roll_duration(table, casting) if struck else 0
+    if not struck:
+        return
+    rounds = roll_duration(table, casting)
     for target in struck:
         if may_receive(spell, target):
             land(table, combat, casting, target, rounds)
+    if spell.summons and caster.in_fight:
+        summons.summon(table, combat, caster, spell, struck[0].position, rounds)
+    if spell.stops_time:
+        for other in combat.standing():
+            if other is not caster:
+                effects.lay(table, combat, other, Effect("frozen", spell.name), "N17", rounds or 1)
 
 
 def reaches(table: Table, casting: Casting, target: Character, attack_totals: dict[Character, int]) -> bool:
-    """Whether the spell gets past the target's defence, if it is a touch or a ray, and past their wards."""
+    """Whether the spell gets past the target's defence, if it is a touch or a ray, and past all that protects them."""
     caster, spell = casting.caster, casting.spell
     if not may_receive(spell, target):
         return False
@@ -57,25 +73,50 @@ def reaches(table: Table, casting: Casting, target: Character, attack_totals: di
             if not (roll := contest(table, check, target, casting.emote, "N17", spell=True)):
                 return False
             attack_totals[target] = roll.total
-        kinds = ["spell", fold(spell.name), *spell.kinds, *["ray"] * (spell.attack == "ranged")]
-        return spell.benign or spell.dispels or not effects.warded(table, target, kinds, casting.circle)
+        if not works_on(spell, target):
+            table.tell(Unmoved(target.name, spell.name, "N17"))
+            return False
+        return spell.benign or spell.dispels or not protected(table, casting, target)
     return False
 
 
-def fail_saves(table: Table, fighters: Sequence[Character], save: str, dc: int) -> list[Character]:
-    """Those whose save fails. N22: a slippery mind may try a Will save once more."""
-    faces = table.throw_together([Wanted(fighter, save.title()) for fighter in fighters])
-    rolled = [fighter for fighter in fighters if fighter in faces]
-    failed = [
-        each for each in rolled if not modifiers.total_check(each, save).show(table, faces[each], "N17", dc).passed
-    ]
-    for fighter in tuple(failed):
-        with table.needing(fighter):
-            slippery = save == "will" and "slippery mind" in fighter.sheet.feats and fighter.in_fight
-            again = slippery and table.ask(fighter, "reroll", offers.reroll).verb == "reroll"
-            if again and modifiers.total_check(fighter, save).roll(table, "N22", dc).passed:
-                failed.remove(fighter)
-    return failed
+def works_on(spell: Spell, target: Character) -> bool:
+    if spell.dismisses and not target.owner:
+        return False
+    return not spell.only or target.sheet.is_of(spell.only)
+
+
+def kinds_of(spell: Spell) -> list[str]:
+    """What wards and immunities know the spell by."""
+    kinds = ["spell", fold(spell.name), spell.identity, *spell.kinds]
+    if spell.attack == "ranged":
+        kinds.append("ray")
+    if spell.condition and not (spell.hits or spell.kills):
+        kinds.append(spell.condition)
+    return kinds
+
+
+def protected(table: Table, casting: Casting, target: Character) -> bool:
+    """Wards come last, since they can be used up."""
+    kinds = kinds_of(casting.spell)
+    return (
+        effects.immune(table, target, kinds)
+        or resists(table, casting, target)
+        or effects.warded(table, target, kinds, casting.circle)
+    )
+
+
+def resists(table: Table, casting: Casting, target: Character) -> bool:
+    """The caster's level check must meet the target's spell resistance."""
+    caster = casting.caster
+    if casting.spell.ignores_resistance or target is caster or not (resistance := target.spell_resistance):
+        return False
+    penetration = max((PENETRATION.get(feat, 0) for feat in caster.sheet.standard_feats), default=0)
+    added = [("caster level", caster.sheet.level), ("spell penetration", penetration)]
+    if table.roll(caster, "against spell resistance", added, "N17", resistance).passed:
+        return False
+    table.tell(Warded(target.name, "spell resistance"))
+    return True
 
 
 def roll_duration(table: Table, casting: Casting) -> int:
@@ -83,7 +124,8 @@ def roll_duration(table: Table, casting: Casting) -> int:
     if not (duration := casting.spell.duration(casting.caster.sheet.level)):
         return 0
     dice, unit = duration
-    return max(1, table.tally(casting.caster, "the duration", dice, "N17").total * unit)
+    rounds = max(1, table.tally(casting.caster, "the duration", dice, "N17").total * unit)
+    return 2 * rounds if casting.metamagic == "extended" else rounds
 
 
 def land(table: Table, combat: Combat, casting: Casting, target: Character, rounds: int) -> None:
@@ -95,16 +137,28 @@ def land(table: Table, combat: Combat, casting: Casting, target: Character, roun
         table.tell(Unmoved(target.name, spell.name, "N17"))
         return
     lifted = effects.lift(table, target, lambda effect: effect.name in spell.lifts or (spell.dispels and effect.spell))
-    if spell.cures:
-        hits.cure(table, target, spell.cures)
-    if spell.hits:
-        hits.take_hit(table, combat, casting.caster, target, casting.subdual, spell.hits)
-    if spell.kills:
-        hits.slay(table, combat, casting.caster, target, casting.subdual)
+    wounded = change_hits(table, combat, casting, target)
     if spell.lingers and target.in_fight:
         linger(table, combat, casting, target, rounds)
-    elif not (lifted or spell.cures or spell.hits or spell.kills):
+    elif not (lifted or wounded or spell.summons or spell.stops_time):
         table.tell(Unmoved(target.name, spell.name, "N17"))
+
+
+def change_hits(table: Table, combat: Combat, casting: Casting, target: Character) -> bool:
+    """Deals, cures, raises, kills or dismisses. False if the spell does none of these to the target."""
+    spell, cured = casting.spell, scaled(combat, casting.spell.cures, casting.circle)
+    raised = spell.raises and bool(target.fallen)
+    if raised:
+        hits.raise_from_the_dead(table, target, cured)
+    elif cured:
+        hits.cure(table, target, cured)
+    if spell.hits:
+        hits.take_hit(
+            table, combat, casting.caster, target, casting.subdual, scaled(combat, spell.hits, casting.circle)
+        )
+    if spell.kills or (spell.dismisses and target.in_fight):
+        hits.slay(table, combat, casting.caster, target, casting.subdual)
+    return bool(raised or cured or spell.hits or spell.kills or spell.dismisses)
 
 
 def linger(table: Table, combat: Combat, casting: Casting, target: Character, rounds: int) -> None:
@@ -112,8 +166,17 @@ def linger(table: Table, combat: Combat, casting: Casting, target: Character, ro
     spell = casting.spell
     if spell.opposite and effects.lift(table, target, lambda each: spell_key(each.spell) == spell_key(spell.opposite)):
         return
-    effect = Effect(spell.condition or spell.name, spell.name, bonuses=dict(spell.bonuses), fragile=spell.fragile)
-    effect.wards, effect.up_to, effect.uses = spell.wards, spell.up_to, spell.uses
+    effect = Effect(
+        spell.condition or spell.name,
+        spell.same_as or spell.name,
+        bonuses=spell.bonuses_at(casting.caster.sheet.level),
+        wards=spell.wards,
+        up_to=spell.up_to,
+        uses=spell.uses,
+        fragile=spell.fragile,
+        absorbs=spell.absorbs,
+        strikes_back=spell.strikes_back,
+    )
     if spell.condition == "held" and spell.save != "none":
         effect.save, effect.dc = spell.save, casting.dc
     effects.lay(table, combat, target, effect, "N17", rounds)

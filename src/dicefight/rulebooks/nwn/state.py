@@ -2,16 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
-from dicefight.core.errors import SetupError
-from dicefight.core.fight import Fight, Fighter, Frozen
-from dicefight.core.setup import check_two_teams
-from dicefight.core.sheets import gathered
-from dicefight.core.words import did_you_mean, quoted
+from dicefight.core.fight import Fight, Fighter, Frozen, Snapshot
 from dicefight.rulebooks.nwn.conditions import CONDITIONS, NO_CONDITION, Condition, Deed
+from dicefight.rulebooks.nwn.metamagic import find_casting
 from dicefight.rulebooks.nwn.sheet import NwnOptions, NwnSheet
-from dicefight.rulebooks.nwn.spells import REACH, Spell, catalogue_names, find_spell
+from dicefight.rulebooks.nwn.spells import REACH, Spell
 
 _LAME_FEET = 15  # N26
 
@@ -38,6 +34,8 @@ class Effect:
     fragile: bool = False
     save: str = ""
     dc: int = 0
+    absorbs: int = 0  # circles that the ward can still stop, if it has such a limit
+    strikes_back: bool = False
 
     @property
     def condition(self) -> Condition:
@@ -52,11 +50,15 @@ class Effect:
 class Character(Fighter):
     sheet: Frozen[NwnSheet]
     hits: int = 0
-    fallen: str = ""  # "unconscious" or "dead"
+    fallen: str = ""  # "unconscious" or "dead", or for a summon "gone"
     position: int
     smites: int
-    spells: list[str]
+    spells: list[str]  # prepared, each with its metamagic
+    known: list[str]
+    slots: list[int]  # left, by circle
     spell_level: int
+    potions: int
+    laid_hands: bool = False
     effects: list[Effect] = field(default_factory=list)
     moved: int = 0  # feet, this round
     acted: bool = False  # this round
@@ -78,6 +80,19 @@ class Character(Fighter):
     @property
     def helpless(self) -> bool:
         return any(effect.condition.helpless for effect in self.effects)
+
+    @property
+    def untouchable(self) -> str:
+        """Why nobody else can attack them or cast on them, or nothing."""
+        for effect in self.effects:
+            if effect.condition.untouchable:
+                return f"{self.name} is {effect.name}, and cannot be touched."
+        return ""
+
+    @property
+    def spell_resistance(self) -> int:
+        """The best of several counts."""
+        return max([self.sheet.spell_resistance, *(effect.bonuses.get("resistance", 0) for effect in self.effects)])
 
     def hindered(self, *deeds: Deed) -> str:
         """Why a condition stops them from doing this, or nothing."""
@@ -102,6 +117,8 @@ class Character(Fighter):
     def speed(self) -> int:
         if not self.effects:
             return self.sheet.speed
+        if self.has("grappled"):
+            return 0
         speed = max(0, self.sheet.speed + sum(effect.bonus(("speed",)) for effect in self.effects))
         return speed // 2 if any(effect.condition.half_speed for effect in self.effects) else speed
 
@@ -150,7 +167,15 @@ class Combat(Fight[Character]):
     decided: bool = False  # only N12's question is left
 
     def spell(self, caster: Character, name: str) -> Spell:
-        return _spell(caster.sheet, self.options, name)
+        """The spell that the caster means by `name`, which may have metamagic."""
+        found = find_casting(name, (*self.options.spells, *caster.sheet.own_spells))
+        if found is None:
+            raise KeyError(name)
+        return found[0]
+
+    def team(self, side: str) -> tuple[str, ...]:
+        """Summons come and go, and are not named among the winners."""
+        return tuple(fighter.name for fighter in self.fighters if fighter.side == side and not fighter.owner)
 
     def rounds_from_now(self, rounds: int) -> Until:
         """It is tied to the place that has come, so every fighter has that many turns under it."""
@@ -161,33 +186,10 @@ class Combat(Fight[Character]):
         return [other for other in opponents if other.fallen == "unconscious" and not other.yielded]
 
 
-def _spell(sheet: NwnSheet, options: NwnOptions, name: str) -> Spell:
-    further = (*options.spells, *sheet.own_spells)
-    if spell := find_spell(name, further):
-        return spell
-    advice = did_you_mean(name, [*catalogue_names(), *(each.name for each in further)], most=3)
-    raise SetupError(
-        f"Fighter {quoted(sheet.name)}: the spell {quoted(name)} is not in the catalogue.{advice} "
-        "Any other spell goes under own_spells, with its circle, range and save."
-    )
-
-
-def enter(sheet: NwnSheet, options: NwnOptions) -> Character:
-    spells = [_spell(sheet, options, name) for name in sheet.castings]
-    highest = max((spell.circle_for(sheet.classes) for spell in spells), default=0)
-    return Character(
-        sheet=sheet,
-        name=sheet.name,
-        side=sheet.side,
-        position=sheet.position,
-        smites=sheet.first_smites,
-        spells=sorted(spell.name for spell in spells),
-        spell_level=highest if sheet.spell_level is None else sheet.spell_level,
-        epic_dodge="epic dodge" in sheet.feats,
-        defensive_roll="defensive roll" in sheet.feats and not sheet.defensive_roll_used,
-    )
-
-
-def begin(sheets: Sequence[NwnSheet], options: NwnOptions) -> Combat:
-    check_two_teams(sheets)
-    return Combat(options=options, fighters=gathered(partial(enter, sheet, options) for sheet in sheets))
+def to_version_2(snapshot: Snapshot) -> Snapshot:
+    """Adds known spells, potions and Lay on Hands, and the wards that absorb or strike back."""
+    for fighter in snapshot["fighters"]:
+        fighter.update(known=[], slots=[], potions=0, laid_hands=False)
+        for effect in fighter["effects"]:
+            effect.update(absorbs=0, strikes_back=False)
+    return snapshot

@@ -4,6 +4,7 @@ from typing import Any
 
 from dicefight.core.cards import Card, Gauge, Spot, Tag
 from dicefight.core.words import counted
+from dicefight.rulebooks.nwn import spellbook
 from dicefight.rulebooks.nwn.conditions import CONDITIONS, FOR_ONE_TURN
 from dicefight.rulebooks.nwn.narration import lasting
 from dicefight.rulebooks.nwn.spells import REACH
@@ -17,24 +18,44 @@ def _how_out(fighter: Character) -> str:
 def status(combat: Combat, fighter: Character) -> dict[str, Any]:
     conditions = sorted({effect.name for effect in fighter.effects}) if fighter.in_fight else [_how_out(fighter)]
     counts = {"hits": fighter.hits, "position": fighter.position, "smites": fighter.smites}
-    return {**counts, "spells": list(fighter.spells), "conditions": conditions}
+    known = (
+        [name for name in spellbook.castable(combat, fighter) if name not in fighter.spells] if fighter.known else []
+    )
+    shown = {**counts, "spells": sorted([*fighter.spells, *known]), "conditions": conditions}
+    if fighter.known:
+        shown["slots"] = list(fighter.slots)
+    if fighter.potions or fighter.sheet.potions:
+        shown["potions"] = fighter.potions
+    return shown
 
 
 def card(combat: Combat, fighter: Character) -> Card:
     sheet = fighter.sheet
     caption = " / ".join(f"{name} {level}" for name, level in sheet.classes.items())
+    if fighter.owner:
+        caption = f"{fighter.owner}'s summon"
     gauges = [Gauge("Hits taken", fighter.hits, max(sheet.limit, fighter.hits, 1))]
     if not fighter.in_fight:
         return Card(caption, gauges, [Tag(_how_out(fighter), tone="bad")], Spot(fighter.position, 0))
     tags = [_tag(combat, effect) for effect in fighter.effects]
     tags += [Tag(counted(fighter.smites, "smite"))] * bool(fighter.smites)
     tags += [Tag(counted(len(fighter.spells), "spell"))] * bool(fighter.spells)
+    if fighter.known:
+        tags.append(Tag(counted(sum(fighter.slots), "slot"), "/".join(map(str, fighter.slots))))
+    if fighter.potions:
+        tags.append(Tag(counted(fighter.potions, "potion")))
+    if sheet.lays_on_hands and not fighter.laid_hands:
+        tags.append(Tag("lay on hands"))
+    if resistance := fighter.spell_resistance:
+        tags.append(Tag(f"spell resistance {resistance}"))
     tags += [Tag("epic dodge")] * fighter.epic_dodge + [Tag("defensive roll")] * fighter.defensive_roll
     return Card(caption, gauges, tags, Spot(fighter.position, REACH, sheet.range if fighter.can_shoot else 0))
 
 
 def _tag(combat: Combat, effect: Effect) -> Tag:
     ends = [f"{counted(effect.uses, 'use')} left"] * bool(effect.uses)
+    if effect.absorbs:
+        ends.append(f"{counted(effect.absorbs, 'circle')} left")
     if effect.until and (rounds := effect.until.round - combat.round) >= 100:
         ends.append(f"for {lasting(rounds)}")
     elif effect.until:

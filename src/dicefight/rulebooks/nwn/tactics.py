@@ -7,8 +7,9 @@ from dicefight.core.dice import chance_to_beat
 from dicefight.core.offers import Move
 from dicefight.core.stock_moves import least_values
 from dicefight.core.table import Question
-from dicefight.rulebooks.nwn import modifiers, spell_offers
+from dicefight.rulebooks.nwn import modifiers, spell_offers, spellbook
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
+from dicefight.rulebooks.nwn.spell_effects import kinds_of, scaled, works_on
 from dicefight.rulebooks.nwn.spells import Spell
 from dicefight.rulebooks.nwn.state import Character, Combat
 
@@ -42,13 +43,30 @@ def _turn(combat: Combat, fighter: Character) -> Move:
     say, foes = partial(Move.answering, fighter.name, "turn"), combat.opponents(fighter)
     if fighter.acted or fighter.hindered("act") or not foes:
         return say("pass")
+    if fighter.hits and fighter.hits + 1 >= fighter.sheet.limit and (remedy := _remedy(fighter, foes)):
+        return say(remedy, target=fighter.name)
+    touchable = [each for each in foes if not (each.effects and each.untouchable)]
+    foes = touchable or foes
     foe = min(foes, key=lambda each: (not fighter.reaches(each), each.sheet.limit - each.hits, fighter.distance(each)))
-    if fighter.spells and not fighter.hindered("cast") and (casting := _best_spell(combat, fighter, foes, foe)):
+    if (fighter.spells or fighter.known) and (casting := _best_spell(combat, fighter, foes, foe)):
         return casting
-    if fighter.hindered("attack"):
+    if fighter.hindered("attack") or not touchable:
         return say("pass")
-    gap = fighter.distance(foe)
-    if "divine favour" in fighter.sheet.feats and not fighter.has("favour"):
+    return _with_weapons(combat, fighter, foes, foe)
+
+
+def _remedy(fighter: Character, foes: list[Character]) -> str:
+    """For one who is a hit from falling. A blow is the better choice when it could fell the last foe."""
+    if len(foes) == 1 and foes[0].hits + 1 >= foes[0].sheet.limit:
+        return ""
+    if fighter.sheet.lays_on_hands and not fighter.laid_hands:
+        return "lay-on-hands"
+    return "drink" if fighter.potions else ""
+
+
+def _with_weapons(combat: Combat, fighter: Character, foes: list[Character], foe: Character) -> Move:
+    say, gap = partial(Move.answering, fighter.name, "turn"), fighter.distance(foe)
+    if "divine favour" in fighter.sheet.standard_feats and not fighter.has("favour"):
         charisma = modifiers.modifier(fighter, "cha")
         if charisma >= 4 or (charisma >= 1 and gap > 2 * fighter.speed):
             return say("favour")
@@ -66,19 +84,21 @@ def _special(combat: Combat, fighter: Character, foes: list[Character]) -> str:
     outnumbered = len(combat.standing()) > 3 * len(foes) and not any(each.disabled for each in foes)
     if not (combat.options.special_hits or outnumbered):
         return ""
-    return next((feat for feat in ("knockdown", "sap") if feat in fighter.sheet.feats), "")
+    return next((feat for feat in ("knockdown", "sap") if feat in fighter.sheet.standard_feats), "")
 
 
 def _best_spell(combat: Combat, caster: Character, foes: list[Character], foe: Character) -> Move | None:
     pressed = any(each.reaches(caster) and not each.disabled for each in foes)
     concentration = modifiers.total_check(caster, "concentration").bonus if pressed else 0
     best, most = None, _A_BLOW if pressed or caster.can_shoot else _A_BLOW / 2
-    for name in dict.fromkeys(caster.spells):
+    for name in spellbook.castable(combat, caster):
         spell = combat.spell(caster, name)
+        if caster.effects and spellbook.unable(caster, spellbook.prepared_metamagic(name, spell)):
+            continue
         circle = spell.circle_for(caster.sheet.classes)
         held = min(1, (6 + concentration - circle) / 20) if pressed else 1
         for worth, targets in _uses(combat, caster, spell, circle, foes if spell.area else [foe]):
-            if held * worth > most and not spell_offers.cannot_cast(caster, spell, targets):
+            if held * worth > most and not spell_offers.cannot_cast(combat, caster, spell, targets):
                 best, most = (name, targets), held * worth
     if best is None:
         return None
@@ -89,24 +109,41 @@ def _best_spell(combat: Combat, caster: Character, foes: list[Character], foe: C
 def _uses(
     combat: Combat, caster: Character, spell: Spell, circle: int, foes: list[Character]
 ) -> Iterator[tuple[float, list[Character]]]:
+    if spell.summons:
+        served = any(each.owner == caster.name and each.in_fight for each in combat.fighters)
+        yield 0 if served else 1 + circle / 4, [caster]
+        return
     if spell.benign:
         for friend in combat.fighters:
-            if friend.side == caster.side:
-                yield _help(spell, friend), [friend]
+            if friend.side == caster.side and works_on(spell, friend):
+                yield _help(spell, friend, scaled(combat, spell.cures, circle)), [friend]
         return
     lands = _A_BLOW if spell.attack != "none" else 1
-    dc = 10 + circle + caster.sheet.modifiers[caster.sheet.casting]
+    dc = 10 + circle + caster.sheet.modifiers[caster.sheet.casting_ability(spell)]
     fails = [1 if spell.save == "none" else chance_to_beat(dc - 11 - each.sheet.total(spell.save)) for each in foes]
-    yield lands * sum(chance * _harm(spell, each) for chance, each in zip(fails, foes, strict=True)), foes
+    hits = scaled(combat, spell.hits, circle)
+    harms = [_gets_through(caster, spell, each) * _harm(spell, each, hits) for each in foes]
+    yield lands * sum(chance * harm for chance, harm in zip(fails, harms, strict=True)), foes
+
+
+def _gets_through(caster: Character, spell: Spell, foe: Character) -> float:
+    """The chance that neither an immunity nor spell resistance stops the spell."""
+    if not works_on(spell, foe) or (foe.sheet.immunities and not foe.sheet.immune_to.isdisjoint(kinds_of(spell))):
+        return 0
+    if spell.ignores_resistance or not (resistance := foe.spell_resistance):
+        return 1
+    return min(1, max(0, (21 + caster.sheet.level - resistance) / 20))
 
 
 def _under(spell: Spell, fighter: Character) -> bool:
-    return any(effect.spell == spell.name for effect in fighter.effects)
+    return any(effect.spell == (spell.same_as or spell.name) for effect in fighter.effects)
 
 
-def _help(spell: Spell, friend: Character) -> float:
-    if spell.cures:
-        return min(spell.cures, friend.hits) * (3 if friend.fallen else 0.9)
+def _help(spell: Spell, friend: Character, cures: int) -> float:
+    if spell.raises and friend.fallen:
+        return 3
+    if cures:
+        return min(cures, friend.hits) * (3 if friend.fallen else 0.9)
     if _under(spell, friend):
         return 0
     inherent = CONDITIONS[spell.condition].bonuses if spell.condition else {}
@@ -114,7 +151,7 @@ def _help(spell: Spell, friend: Character) -> float:
     return _A_POINT_OF_BONUS * points + _A_BLOW * spell.uses * ("melee" in spell.wards)
 
 
-def _harm(spell: Spell, foe: Character) -> float:
+def _harm(spell: Spell, foe: Character, hits: int) -> float:
     left = foe.sheet.limit - foe.hits
     if _under(spell, foe) or (spell.within and left > spell.within):
         return 0
@@ -122,4 +159,6 @@ def _harm(spell: Spell, foe: Character) -> float:
     if spell.condition and not foe.disabled:
         condition = CONDITIONS[spell.condition]
         hindrance = 2 if condition.helpless else 1 if condition.loses_turns or "attack" in condition.bars else 0.4
-    return max(1, left) if spell.kills else spell.hits + hindrance
+        if condition.untouchable:
+            hindrance = 0
+    return max(1, left) if spell.kills or spell.dismisses else hits + hindrance

@@ -9,13 +9,13 @@ from dicefight.core.events import Modifier
 from dicefight.core.initiative import next_in_round, settle_order
 from dicefight.core.offers import Move, Offer
 from dicefight.core.table import Dropped, Table
-from dicefight.rulebooks.nwn import actions, effects, offers
+from dicefight.rulebooks.nwn import actions, effects, offers, summons
 from dicefight.rulebooks.nwn.attacks import attack
 from dicefight.rulebooks.nwn.casting import cast
 from dicefight.rulebooks.nwn.conditions import FOR_ONE_TURN
 from dicefight.rulebooks.nwn.events import Moved, TurnLost
 from dicefight.rulebooks.nwn.modifiers import total_check
-from dicefight.rulebooks.nwn.spell_effects import fail_saves
+from dicefight.rulebooks.nwn.saves import fail_saves
 from dicefight.rulebooks.nwn.spells import REACH
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 
@@ -25,6 +25,8 @@ _ACTIONS: Mapping[str, Callable[[Table, Combat, Character, Move], object]] = {
     "cast": cast,
     "favour": actions.invoke,
     "divine-shield": actions.invoke,
+    "lay-on-hands": actions.lay_on_hands,
+    "drink": actions.drink,
     "pickup": actions.pick_up,
     "persuade": actions.persuade,
     "coup": actions.coup,
@@ -36,6 +38,7 @@ def turn(table: Table, combat: Combat) -> None:
     if combat.teams_left < 2:
         conclude(table, combat)
         return
+    summons.dismiss_the_ownerless(table, combat)
     if settle_order(table, combat, "N1", _initiative):
         return
     fighter = next_in_round(table, combat)
@@ -44,7 +47,7 @@ def turn(table: Table, combat: Combat) -> None:
     effects.expire(table, combat, fighter.name)
     if fighter.in_fight:
         # N21: only a dodge that was spent before this turn comes back with its end.
-        regained = not fighter.epic_dodge and "epic dodge" in fighter.sheet.feats
+        regained = not fighter.epic_dodge and "epic dodge" in fighter.sheet.standard_feats
         with table.needing(fighter):
             if not loses_turn(table, combat, fighter):
                 take_turn(table, combat, fighter)
@@ -95,11 +98,22 @@ def take_turn(table: Table, combat: Combat, fighter: Character) -> None:
         if move.verb in _ACTIONS:
             fighter.acted = True
             _ACTIONS[move.verb](table, combat, fighter, move)
+            if combat.options.move_after:
+                move_after(table, combat, fighter)
             return
         if move.verb == "drop":
             effects.lay(table, combat, fighter, Effect("disarmed"), "N25")
         elif go(table, fighter, destination(combat, fighter, move)):
             return
+
+
+def move_after(table: Table, combat: Combat, fighter: Character) -> None:
+    """R11: the feet that are left of one's speed may be used after the action."""
+    while fighter.in_fight and fighter.walk_left and not fighter.disabled and combat.teams_left > 1:
+        move = table.ask(fighter, "turn", lambda: offers.after_action(combat, fighter))
+        if move.verb == "pass":
+            return
+        go(table, fighter, destination(combat, fighter, move))
 
 
 def destination(combat: Combat, fighter: Character, move: Move) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.setup import check_two_teams
+from dicefight.core.setup import check_two_teams, principal_of
 from dicefight.core.sheets import gathered
 from dicefight.core.words import did_you_mean, fold, quoted
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
@@ -22,9 +22,9 @@ def begin(sheets: Sequence[ShinobiSheet], options: ShinobiOptions) -> Battle:
 
 def enter(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet], options: ShinobiOptions) -> Shinobi:
     _check_known_jutsu(sheet, options)
-    principal = _principal(sheet, everyone)
+    principal = principal_of(sheet, everyone)
     halved = options.spar == "safe" and any(
-        _alike(sheet, other) for other in everyone if _principal(other, everyone).side != principal.side
+        _alike(sheet, other) for other in everyone if principal_of(other, everyone).side != principal.side
     )
     hp, cp = ((pool + 1) // 2 if halved else pool for pool in (sheet.hp, sheet.cp))
     return Shinobi(
@@ -44,22 +44,6 @@ def enter(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet], options: Shinob
 def _alike(one: ShinobiSheet, other: ShinobiSheet) -> bool:
     """S26."""
     return one.rank == other.rank or (bool(one.village) and fold(one.village) == fold(other.village))
-
-
-def _principal(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet]) -> ShinobiSheet:
-    """A summon's owner, and otherwise the sheet itself."""
-    if not sheet.summon_of:
-        return sheet
-    where = f"Fighter {quoted(sheet.name)}, summon_of is {quoted(sheet.summon_of)}"
-    owner = next((each for each in everyone if fold(each.name) == fold(sheet.summon_of)), None)
-    if owner is None:
-        advice = did_you_mean(sheet.summon_of, [each.name for each in everyone if not each.summon_of])
-        raise SetupError(f"{where}: no fighter has that name.{advice}")
-    if owner.summon_of:
-        raise SetupError(f"{where}: a summon cannot have summons of its own.")
-    if sheet.team and sheet.side != owner.side:
-        raise SetupError(f"{where}: a summon is on its owner's team, so leave its own team out.")
-    return owner
 
 
 def _check_known_jutsu(sheet: ShinobiSheet, options: ShinobiOptions) -> None:

@@ -44,7 +44,7 @@ def enter(community: Community, by: Account | None, tournament_id: str, entry: E
         board, plan = Board(bracket, {}, {}), held.plan
         if not for_another and (bracket.places or not plan.takes_entries(community.clock())):
             raise ConflictError("Sign-up is not open now. The organiser can still enter you.")
-        if "race" in board.rulebook.sheet.model_fields:
+        if board.rulebook.sheet.describes_entrant:
             given = {"race": entry.race, "weapon": entry.weapon, "availability": entry.availability or entry.hours}
             if missing := lacking(given):
                 raise SetupError(missing)
@@ -84,7 +84,7 @@ def _sheet(board: Board, entry: Entry, character: Character | None) -> dict[str,
         raise SetupError(
             f"{entry.name} needs a sheet for {book.title}, or one of the ready-made: {listed(models, 'or')}."
         )
-    described = {"race": entry.race, "weapon": entry.weapon} if "race" in book.sheet.model_fields else {}
+    described = {"race": entry.race, "weapon": entry.weapon} if book.sheet.describes_entrant else {}
     kept = {key_of(key): value for key, value in given.items() if key_of(key) not in characters.keys_not_kept(book)}
     sheet = {**kept, **described, "name": entry.name}
     check_sheet(book, sheet, board.plan.options)
