@@ -73,5 +73,5 @@ PARSERS = {
     "pasted rolls": _said("nwn", "Ana: Roll 1d20: "),
     "chat logs": lambda text: read_log(text, ["Ana", "Bo"]),
     "sign-up threads": lambda text: check_roster(_upload(f"Name: {text}")),
-    "sheets": lambda text: read_sheets(_upload(f"Name: Ana\nClasses: {text}"), rulebook("nwn")),
+    "sheets": lambda text: read_sheets([_upload(f"Name: Ana\nClasses: {text}")], rulebook("nwn")),
 }

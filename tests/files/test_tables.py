@@ -35,7 +35,7 @@ SHEET = [
 
 
 def read(text, rules="nwn"):
-    return read_sheets(Upload(text if isinstance(text, bytes) else text.encode()), rulebook(rules))
+    return read_sheets([Upload(text if isinstance(text, bytes) else text.encode())], rulebook(rules))
 
 
 @settings(max_examples=200)
@@ -69,7 +69,7 @@ def test_sheets_read_the_same_however_they_are_saved(data):
                 pick(", ", ";", " / ").join(feats),
             ]
         )
-    reading = read_sheets(data.draw(saved(SHEET, rows)), rulebook("nwn"))
+    reading = read_sheets([data.draw(saved(SHEET, rows))], rulebook("nwn"))
     assert reading.problems == []
     assert [{key: row.values[key] for key in sheets[0]} for row in reading.rows] == sheets
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-File = Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, ods, TOML, JSON, YAML or forum text.")]
+_FORMATS = "CSV, TSV, xlsx, ods, TOML, JSON, YAML or forum text"
+File = Annotated[Path, typer.Argument(help=f"{_FORMATS}.")]
 KeepGood = Annotated[bool, typer.Option("--keep-good", help="Take the good rows, even if others are refused.")]
 
 
@@ -25,7 +26,8 @@ def _report(reading: "Reading", as_json: bool, shown: object, line: Callable[[di
     lines = [line(row.values) + f" ({row.change})" * (row.change != "new") for row in reading.good]
     print(json.dumps(shown) if as_json else harmless("\n".join(lines)))
     warnings = [f"Warning, {row.place}: {each}" for row in reading.rows for each in row.warnings]
-    for each in (*reading.problems, *warnings, *reading.notes):
+    notes = [f"Note, {row.place}: {each}" for row in reading.rows for each in row.notes]
+    for each in (*reading.problems, *warnings, *notes, *reading.notes):
         print(harmless(each), file=sys.stderr)
 
 
@@ -80,7 +82,7 @@ def roster(
 
 @app.command()
 def sheets(
-    file: File,
+    file: Annotated[list[Path], typer.Argument(help=f"One or more: the game's .bic or .utc, {_FORMATS}.")],
     rules: Annotated[str, typer.Option(help="The rulebook, such as nwn or shinobi.")],
     as_json: Json = False,
     into: Annotated[str, typer.Option(help="Keep them as this account's characters.", metavar="ACCOUNT")] = "",
@@ -92,16 +94,16 @@ def sheets(
     from dicefight.rulebooks import rulebook
 
     with refusals():
-        book, upload = rulebook(rules), Upload.at(file)
+        book, uploads = rulebook(rules), Upload.all_at(file)
         if into:
             from dicefight.cli.stored import stored_fights
             from dicefight.service import accounts, imports
 
             with stored_fights(must_exist=True) as fights:
                 owner = accounts.named(fights.community, into)
-                reading = imports.sheets(fights.community, owner, book, upload, "good" if keep_good else "all").reading
+                reading = imports.sheets(fights.community, owner, book, uploads, "good" if keep_good else "all").reading
         else:
-            reading = read_sheets(upload, book)
+            reading = read_sheets(uploads, book)
         _require_sound(reading, keep_good)
         whole = [row.values for row in reading.good]
         _report(reading, as_json, whole, lambda values: _described(book.sheet.model_validate(values).changed()))

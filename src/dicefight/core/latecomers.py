@@ -3,8 +3,12 @@
 import json
 import re
 import tomllib
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated, Any
 
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+
+from dicefight.core import limits
 from dicefight.core.errors import IllegalMoveError, SetupError, UnreadableMoveError
 from dicefight.core.fight import Fight
 from dicefight.core.rulebook import Rulebook
@@ -13,6 +17,10 @@ from dicefight.core.words import fold, listed, quoted, tidy
 
 EXAMPLE = 'Goblin x3 {team = "horde"}'
 _HEAD = re.compile(r"(?P<name>.*?)(?: [x×](?P<copies>\d{1,3}))?(?: as (?P<model>.+))?", re.IGNORECASE)
+_FORM = TypeAdapter(
+    Annotated[list[tuple[dict[str, Any], Annotated[int, Field(ge=1, le=999)]]], Field(max_length=limits.ARCHERS)],
+    config=ConfigDict(defer_build=True),
+)
 
 
 def copies(sheet: dict[str, Any], count: int) -> list[dict[str, Any]]:
@@ -23,13 +31,16 @@ def copies(sheet: dict[str, Any], count: int) -> list[dict[str, Any]]:
     return [{**sheet, "name": f"{name} {number}", "team": sheet.get("team") or name} for number in range(1, count + 1)]
 
 
-def write_join(sheet: dict[str, Any], count: int) -> str:
-    """The ruling's words for a sheet from a form."""
-    return f"join {f'_ x{count} ' if count > 1 else ''}{json.dumps(sheet)}".replace("|", "\\u007c")
+def write_join(arriving: Sequence[tuple[dict[str, Any], int]]) -> str:
+    """The ruling's words for the sheets of a form, each with its number of copies."""
+    written = json.dumps([[sheet, count] for sheet, count in arriving], ensure_ascii=False, separators=(",", ":"))
+    return f"join {written}".replace("|", "\\u007c")
 
 
 def read_sheets(rulebook: Rulebook[Any], text: str) -> list[dict[str, Any]]:
     """They are not checked yet."""
+    if text.startswith("[[{"):
+        return _from_a_form(text)
     head, brace, keys = text.partition("{")
     parts = _HEAD.fullmatch(tidy(head)[:300])
     assert parts  # every part of the pattern is optional
@@ -39,6 +50,14 @@ def read_sheets(rulebook: Rulebook[Any], text: str) -> list[dict[str, Any]]:
         raise UnreadableMoveError(f"No ready-made character is called {quoted(parts['model'])}. There are: {known}.")
     sheet = {**models.get(fold(parts["model"] or ""), {}), "name": parts["name"].strip('"“”')}
     return copies(sheet | _keys(brace + keys), max(1, int(parts["copies"] or 1)))
+
+
+def _from_a_form(text: str) -> list[dict[str, Any]]:
+    try:
+        arriving = _FORM.validate_json(text)
+    except ValidationError:
+        raise UnreadableMoveError(f"The sheet cannot be read. Write it like this: {EXAMPLE}") from None
+    return [each for sheet, count in arriving for each in copies(sheet, count)]
 
 
 def read_join(setup: Setup, fight: Fight[Any], text: str) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from dicefight.core.errors import IllegalMoveError
 from dicefight.core.events import Modifier
 from dicefight.core.fight import Fight, Snapshot
 from dicefight.core.offers import Choice, Move, Number, Offer
+from dicefight.core.sheet_sources import SheetSources
 from dicefight.core.sheets import Form, Sheet
 from dicefight.core.story import Narrator
 from dicefight.core.table import Question, Table
@@ -129,6 +130,7 @@ class Rulebook(Generic[S]):
     narrator: Narrator
     appendix: Callable[[], str] = str  # Markdown that is made from data, for the end of the players' page
     ready_made: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    sources: SheetSources = field(default_factory=SheetSources)
 
 
 def packaged(package: str, name: str) -> dict[str, Any]:

@@ -1,39 +1,149 @@
-"""Character sheets, from a party's spreadsheet or their forum posts."""
+"""Character sheets, from a party's spreadsheet, their forum posts or a game's own files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
+from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import read_sheet
+from dicefight.core.sheet_sources import Rewrite
+from dicefight.core.sheets import Form, Sheet, filled
 from dicefight.core.words import fold, quoted
 from dicefight.files.tables.headings import Headings
-from dicefight.files.tables.reading import Reading, Upload, read_table
+from dicefight.files.tables.reading import Reading, Row, Upload, check_size, read_table
+from dicefight.rulebooks import all_rulebooks
 
 _NAMES = "character, character name, char, char name, ic name, full name, fighter name"
 
 
-def read_sheets(upload: Upload, book: Rulebook[Any]) -> Reading:
-    """A good row's values are its whole sheet, in the keys of a fight file."""
-    reading = read_table(upload, Headings.of(book.sheet, _NAMES, ("fighters", "characters", "sheets", "party")))
-    seen: dict[str, str] = {}
-    for row in reading.rows:
-        for described, known in book.sheet.by_name.items():
-            given = row.values.get(described)
-            if given and known not in row.values and not any(isinstance(each, Mapping) for each in _each(given)):
-                row.values[known], row.headings[known] = row.values.pop(described), row.headings[described]
-        if not (sheet := row.checked(book.sheet)):
-            continue
+def rulebook_for(uploads: Sequence[Upload], chosen: Rulebook[Any]) -> Rulebook[Any]:
+    """A game's file says which rulebook it is for, whichever was chosen."""
+    return next(filter(None, map(_rulebook_of, uploads)), chosen)
+
+
+def _rulebook_of(upload: Upload) -> Rulebook[Any] | None:
+    """The rulebook whose game wrote the file, if one did."""
+    for book in all_rulebooks():
+        if (files := book.sources.game_files) and files.recognises(upload.data, upload.name):
+            return book
+    return None
+
+
+def read_sheets(
+    uploads: Sequence[Upload], book: Rulebook[Any], house_rules: Sequence[Mapping[str, Any]] = ()
+) -> Reading:
+    """A good row's values are its whole sheet, in the keys of a fight file.
+
+    A sheet must be able to begin a fight under no house rules, or else under one of the sets of options given.
+    Of several files, one that cannot be read is a refused row.
+    """
+    if len(uploads) > limits.FILES_AT_ONCE:
+        raise SetupError(f"At most {limits.FILES_AT_ONCE} files can be read at once.")
+    options = [filled(book.options, each, "options") for each in ({}, *house_rules)] if book.sources.check else []
+    whole, seen = Reading([]), dict[str, str]()
+    for upload in uploads:
         try:
-            read_sheet(book, row.values, row.number)
+            reading = _read_file(upload, book, named=len(uploads) > 1)
         except SetupError as error:
+            if len(uploads) == 1:
+                raise
+            reading = Reading([row := Row(1, _place(upload))])
             row.refuse(str(error))
-        if fold(sheet.name) in seen:
-            row.refuse(f"name is {quoted(sheet.name)}, as in {seen[fold(sheet.name)]}. Give each a name of their own.")
-        seen.setdefault(fold(sheet.name), row.place)
-        row.values, row.warnings = sheet.written(), sheet.warnings()
+        for row in reading.rows:
+            if row.values and (sheet := _checked(row, book, options)):
+                if earlier := seen.get(fold(sheet.name)):
+                    row.refuse(f"name is {quoted(sheet.name)}, as in {earlier}. Give each a name of their own.")
+                seen.setdefault(fold(sheet.name), row.place)
+        whole.rows += reading.rows
+        whole.notes += reading.notes
+    return whole
+
+
+def _place(upload: Upload) -> str:
+    return f"file {quoted(upload.name)}" if upload.name else "the file"
+
+
+def _read_file(upload: Upload, book: Rulebook[Any], named: bool) -> Reading:
+    if (owner := _rulebook_of(upload)) and (files := owner.sources.game_files):
+        if owner is not book:
+            raise SetupError(f"This is a character file of {owner.title}. Choose that rulebook to read it.")
+        check_size(upload)
+        found = files.read(upload.data, upload.name)
+        return Reading([Row(1, _place(upload), found.values, notes=found.notes, monster=found.monster)])
+    reading = read_table(upload, _headings(book.sheet, book.sources.rewrite_post))
+    for row in reading.rows:
+        _complete(row, book.sheet)
+        if named:
+            row.place, row.lines = f"{row.place} of {quoted(upload.name)}", {}
+            row.problems = [f"{quoted(upload.name)}: {problem}" for problem in row.problems]
+    if named:
+        reading.notes = [f"{quoted(upload.name)}: {note}" for note in reading.notes]
     return reading
+
+
+@cache
+def _headings(sheet: type[Sheet], rewrite_post: Rewrite) -> Headings:
+    headings = Headings.of(sheet, _NAMES, ("fighters", "characters", "sheets", "party"))
+    return replace(
+        headings, wordings={**headings.wordings, **dict.fromkeys(sheet.shorthands, "")}, rewrite_post=rewrite_post
+    )
+
+
+def _complete(row: Row, sheet: type[Sheet]) -> None:
+    """Does for a written sheet what the form does for one that is typed in."""
+    for described, known in sheet.by_name.items():
+        given = row.values.get(described)
+        if given and known not in row.values and not any(isinstance(each, Mapping) for each in _each(given)):
+            row.values[known], row.headings[known] = row.values.pop(described), row.headings[described]
+    for key, part in sheet.model_fields.items():
+        extras = part.json_schema_extra
+        if key in row.values and isinstance(extras, dict) and isinstance(fills := extras.get("fills"), dict):
+            row.values = _filled_by(str(row.values[key]), fills) | row.values
+    for key in (*sheet.dispensable, *sheet.shorthands):
+        if key in row.values:
+            try:
+                filled(sheet, {"name": "Anyone", key: row.values[key]}, "")
+            except SetupError as error:
+                del row.values[key]
+                row.warnings.append(f"{quoted(row.headings[key])} was left out, since it cannot be read: {error}")
 
 
 def _each(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def _filled_by(written: str, fills: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that go with the longest known name in a text such as `Masterwork heavy flail +1`."""
+    words = fold(written[:200]).split()
+    runs = {"".join(words[start:end]) for start in range(len(words)) for end in range(start + 1, start + 4)}
+    known = [name for name in fills if runs & {(joined := fold(name).replace(" ", "")), f"{joined}s"}]
+    return dict(fills[max(known, key=len)]) if known else {}
+
+
+def _checked(row: Row, book: Rulebook[Any], options: Sequence[Form]) -> Sheet | None:
+    if not (sheet := row.checked(book.sheet)):
+        return None
+    try:
+        read_sheet(book, row.values, row.number)
+        _check_could_begin(sheet, book, options)
+    except SetupError as error:
+        row.refuse(str(error))
+    row.values = sheet.written()
+    row.warnings += sheet.warnings()
+    return sheet
+
+
+def _check_could_begin(sheet: Sheet, book: Rulebook[Any], options: Sequence[Form]) -> None:
+    refusals = []
+    for each in options:
+        try:
+            if book.sources.check:
+                book.sources.check(sheet, each)
+            return
+        except SetupError as error:
+            refusals.append(error)
+    if refusals:
+        raise min(refusals, key=lambda error: len(str(error)))

@@ -1,6 +1,6 @@
 """Storing what was read from a file. A preview does the same work, and then undoes it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -103,7 +103,14 @@ def roster(
     return _import(community, read_entries(upload, fills), keep, work)
 
 
-def sheets(community: Community, account: Account, book: Rulebook[Any], upload: Upload, keep: Keep) -> Imported:
+def sheets_to_fight_with(community: Community, book: Rulebook[Any], uploads: Sequence[Upload]) -> Reading:
+    """Reads sheets, which may rely on any of the community's sets of house rules. Nothing is stored."""
+    return read_sheets(uploads, book, [each.options for each in house_rules.saved(community, book)])
+
+
+def sheets(
+    community: Community, account: Account, book: Rulebook[Any], uploads: Sequence[Upload], keep: Keep
+) -> Imported:
     """Each becomes a character of the account's, or that rulebook's sheet of the one who has its name."""
 
     def save(own: Mapping[str, Any], row: Row) -> None:
@@ -116,7 +123,7 @@ def sheets(community: Community, account: Account, book: Rulebook[Any], upload: 
         own = {each.folded: each for each in characters.of_account(community, account.id)}
         _each_good(done.reading, partial(save, own))
 
-    return _import(community, read_sheets(upload, book), keep, work)
+    return _import(community, sheets_to_fight_with(community, book, uploads), keep, work)
 
 
 def table(community: Community, account: Account, kind: RuleTable, name: str, upload: Upload, keep: Keep) -> Imported:

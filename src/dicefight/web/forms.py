@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Request
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, UploadFile
 
 from dicefight.core import limits
 from dicefight.core.sheets import Form, as_text
+from dicefight.files.tables.reading import Upload
 
 CLOCKS = (60, 120, 300, 900, 3600, 6 * 3600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)  # on offer, in seconds
 Schema = Mapping[str, Any]
@@ -19,7 +20,7 @@ Kind = Literal["text", "number", "check", "select", "list", "rows"]
 
 
 class Posted:
-    """A posted form's text values."""
+    """A posted form's text values, and its files."""
 
     def __init__(self, form: FormData) -> None:
         self.form = form
@@ -37,6 +38,16 @@ class Posted:
     def all(self, name: str) -> list[str]:
         return self._values.get(name, [])
 
+    @cached_property
+    def files(self) -> list[Upload]:
+        """A field in which no file was chosen is posted too, with no name."""
+        chosen = [each for _, each in self.form.multi_items() if isinstance(each, UploadFile)]
+        uploads = []
+        for each in chosen:
+            with each.file as spooled:
+                uploads.append(Upload(spooled.read(), each.filename or ""))
+        return [upload for upload in uploads if upload.name]
+
     def lines(self, name: str) -> list[str]:
         return [line.strip() for line in self[name].splitlines() if line.strip()]
 
@@ -52,11 +63,13 @@ class Posted:
         return [f"{prefix}.{number}" for number in sorted(numbers, key=int)]
 
 
-async def _posted(request: Request) -> Posted:
-    return Posted(await request.form(max_files=1, max_fields=20_000, max_part_size=limits.REQUEST_BYTES))
+async def read_posted(request: Request) -> Posted:
+    return Posted(
+        await request.form(max_files=limits.FILES_AT_ONCE, max_fields=20_000, max_part_size=limits.REQUEST_BYTES)
+    )
 
 
-Posting = Annotated[Posted, Depends(_posted)]
+Posting = Annotated[Posted, Depends(read_posted)]
 
 
 @dataclass
@@ -71,6 +84,8 @@ class Field:
     options: Sequence[str] = ()  # to choose from, or for text to suggest
     common: bool = False
     fills: str = ""  # JSON: for each known value, the sibling fields that it sets
+    catalogue: str = ""  # of the rulebook's, to pick from by search
+    counted: bool = False  # picking an item again adds another of it
     rows: list[list["Field"]] = field(default_factory=list)
     library: Sequence[str] = ()  # ready-made rows
 
@@ -120,6 +135,7 @@ def fields_of(schema: Schema, values: Mapping[str, Any], prefix: str) -> list[Fi
         made.common = part.get("common", False) or key in schema.get("required", ())
         made.options = part.get("enum") or part.get("examples") or list(part.get("fills", ()))
         made.fills = json.dumps(part["fills"]) if "fills" in part else ""
+        made.catalogue, made.counted = part.get("catalogue", ""), part.get("counted", False)
         if kind == "rows":
             made.rows = [fields_of(part["items"], row, f"{made.name}.{n}") for n, row in enumerate(value or ())]
             made.library = [row["name"] for row in part.get("library", ())]

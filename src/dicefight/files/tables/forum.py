@@ -10,7 +10,7 @@ from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.words import fold
 from dicefight.files.tables.found import Found, Record
-from dicefight.files.tables.headings import LONGEST, KeyOf
+from dicefight.files.tables.headings import LONGEST, Headings, KeyOf
 
 _TAGS = "b|i|u|s|colou?r|size|font|center|left|right|align|indent|url|quote|code|spoiler|list|li|hr|h[1-6]|table|t[rdh]"
 _MARKUP = re.compile(
@@ -98,15 +98,22 @@ def _without_quotations(fields: Iterable[_Field], left_out: list[str]) -> Iterat
             yield from block
 
 
-def _fields(text: str, key_of: KeyOf) -> Iterator[_Field]:
-    last, gap, listing = None, 0, False
-    for number, raw, quote in _lines(text):
-        lead = _LEAD.match(line := _MARKUP.sub("", raw))
+def _fields(text: str, headings: Headings) -> Iterator[_Field]:
+    last, gap, listing, key_of = None, 0, False, headings.key
+    lines = list(_lines(text))
+    rewritten = headings.rewrite_post([_MARKUP.sub("", raw) for _, raw, _ in lines])
+    for (number, raw, quote), line in zip(lines, rewritten, strict=True):
+        if line is None:
+            continue
+        lead = _LEAD.match(line)
         assert lead
+        plural = listing and last and last.key in headings.plural
+        is_item = lead[1] or (plural and line[:1].isspace())
         line = line[lead.end() :].strip()
         labelled = _label(line, key_of)
-        goes_on = last and not gap and (not any(last.parts[-1:]) or last.parts[-1][-1] == "," or (listing and lead[1]))
-        if labelled and (key_of(labelled[0]) or not (goes_on and lead[1] and listing)):
+        is_open = last and (not any(last.parts[-1:]) or last.parts[-1][-1] == ",")
+        goes_on = not gap and (is_open or plural or (listing and is_item))
+        if labelled and (key_of(labelled[0]) or not (goes_on and is_item and listing)):
             for label, value in _grouped(*labelled, key_of) or _along_the_line(*labelled, key_of):
                 yield (last := _Field(number, label, key_of(label), [unmarked(value)], quote, gap))
                 gap, listing = 0, not (lead[1] or last.parts[0])
@@ -139,9 +146,9 @@ def _is_blank(post: list[_Field]) -> bool:
     return len(values) > 2 and all(map(_PROMPT.fullmatch, [*map("".join, values[:-1]), values[-1][0]]))
 
 
-def forum_posts(text: str, key_of: KeyOf) -> Found:
+def forum_posts(text: str, headings: Headings) -> Found:
     found = Found()
-    fields = list(_without_quotations(_fields(text, key_of), found.left_out))
+    fields = list(_without_quotations(_fields(text, headings), found.left_out))
     found.known = len({each.key for each in fields} - {""})
     for post in _posts(fields) if found.known else ():
         if len(found.records) > limits.ROWS:

@@ -1,10 +1,12 @@
 """What a column's heading means, in the usual wordings."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import get_origin
 
+from dicefight.core.sheet_sources import Rewrite
 from dicefight.core.sheets import Form
 from dicefight.core.words import fold, nearest, unaccented
 
@@ -29,13 +31,17 @@ class Headings:
     weaker: Mapping[str, str] = field(default_factory=dict)  # wordings that count if no other column has that key
     unheaded: Sequence[str] = ()  # the keys of a row that a document gives as a bare list
     open: bool = False  # any other heading is a key of its own, and cells may read like headings
+    plural: Collection[str] = ()  # keys that hold several items, which a post may give one to a line
+    rewrite_post: Rewrite = list
 
     @classmethod
     def of(cls, form: type[Form], names: str, lists: Sequence[str]) -> "Headings":
         wordings = dict.fromkeys(form.known_keys(), "") | {"name": names}
         for spelling, key in form.spellings().items():
             wordings[key] += f",{spelling}"
-        return cls(wordings, lists)
+        parts = form.model_fields.items()
+        plural = [part.alias or name for name, part in parts if get_origin(part.annotation) in (tuple, dict)]
+        return cls(wordings, lists, plural=plural)
 
     @cached_property
     def _keys(self) -> dict[str, str]:

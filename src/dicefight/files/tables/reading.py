@@ -1,7 +1,7 @@
 """From a file of any format to rows of values by key, with all that is wrong in them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -36,6 +36,17 @@ class Upload:
     def at(cls, path: Path) -> "Upload":
         return cls(read_bytes(path, limits.TABLE_BYTES), path.name)
 
+    @classmethod
+    def all_at(cls, paths: Sequence[Path]) -> list["Upload"]:
+        """Of several files, one that cannot be opened is named."""
+        uploads = []
+        for path in paths:
+            try:
+                uploads.append(cls.at(path))
+            except SetupError as error:
+                raise SetupError(f"{path}: {error}" if len(paths) > 1 else str(error)) from None
+        return uploads
+
 
 @dataclass
 class Row:
@@ -46,6 +57,8 @@ class Row:
     lines: dict[str, int] = field(default_factory=dict)  # in a post, of each heading
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # from a game's file: what was added up, and what was not understood
+    monster: bool = False
     change: Literal["new", "changed", "there already"] = "new"  # to what is stored
 
     def refuse(self, problem: str) -> None:
@@ -82,6 +95,11 @@ class Reading:
         return [problem for row in self.rows for problem in row.problems]
 
 
+def check_size(upload: Upload) -> None:
+    if len(upload.data) > limits.TABLE_BYTES:
+        raise SetupError(f"The file is larger than {limits.TABLE_BYTES // 1_000_000} MB.")
+
+
 def read_table(upload: Upload, headings: Headings) -> Reading:
     """Raises SetupError if the file as a whole cannot be read. What is wrong with a row stays with that row."""
     found = _found(upload, headings)
@@ -100,8 +118,7 @@ def read_table(upload: Upload, headings: Headings) -> Reading:
 
 def _found(upload: Upload, headings: Headings) -> Found:
     data, suffix = upload.data, PurePath(upload.name).suffix.lower()
-    if len(data) > limits.TABLE_BYTES:
-        raise SetupError(f"The file is larger than {limits.TABLE_BYTES // 1_000_000} MB.")
+    check_size(upload)
     if data.startswith(b"PK\x03\x04"):
         return workbook(data, headings)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -117,7 +134,7 @@ def _found(upload: Upload, headings: Headings) -> Found:
     if not ways or not ways[0].known:
         ways = [delimited(text, headings)]
         if ways[0].known < 3 or suffix not in (".csv", ".tsv"):
-            ways.append(forum_posts(text, headings.key))
+            ways.append(forum_posts(text, headings))
     return max(ways, key=lambda each: each.known)
 
 

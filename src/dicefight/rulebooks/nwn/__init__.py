@@ -2,8 +2,11 @@
 
 from dicefight.core import limits
 from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
+from dicefight.core.sheet_sources import GameFiles, SheetSources
 from dicefight.rulebooks.nwn import entry, state, status, tactics, turns
-from dicefight.rulebooks.nwn.appendix import appendix
+from dicefight.rulebooks.nwn.appendix import appendix, catalogue_entries
+from dicefight.rulebooks.nwn.builds import rewrite_builds
+from dicefight.rulebooks.nwn.game_files import characters
 from dicefight.rulebooks.nwn.narration import NARRATOR
 from dicefight.rulebooks.nwn.powers import NwnPowers
 from dicefight.rulebooks.nwn.sheet import NwnOptions, NwnSheet
@@ -61,6 +64,12 @@ NWN = Rulebook(
     narrator=NARRATOR,
     appendix=appendix,
     ready_made=packaged(__name__, "ready_made.toml"),
+    sources=SheetSources(
+        game_files=GameFiles(characters.SUFFIXES, characters.recognises, characters.read_character),
+        rewrite_post=rewrite_builds,
+        check=entry.find_spells,
+        catalogues={"spells": catalogue_entries},
+    ),
 )
 
 RULEBOOKS = (NWN,)

@@ -1,18 +1,19 @@
-"""The tables of conditions and spells on the players' page, made from the data that the rules read."""
+"""The conditions and spells as players read them, made from the data that the rules read."""
 
+from functools import cache
 from importlib.resources import files
 
 from dicefight.core.markdown import table
+from dicefight.core.sheet_sources import CatalogueEntry
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
 from dicefight.rulebooks.nwn.spells import catalogue_names, find_spell
 
 
-def appendix() -> str:
-    conditions = [(name, condition.meaning) for name, condition in CONDITIONS.items()]
-    spells = [
+def _spell_rows() -> list[tuple[str, str, str, str, str]]:
+    return [
         (
             spell.name,
-            ", ".join(f"{name} {circle}" for name, circle in spell.circle.items()),
+            ", ".join(f"{name} {circle}" for name, circle in spell.circle.items()).replace("any 10", "epic"),
             f"{spell.range} ft" if isinstance(spell.range, int) else spell.range,
             spell.rolls,
             "; ".join(
@@ -21,9 +22,21 @@ def appendix() -> str:
         )
         for spell in filter(None, map(find_spell, catalogue_names()))
     ]
+
+
+def appendix() -> str:
+    conditions = [(name, condition.meaning) for name, condition in CONDITIONS.items()]
     licence = files(__package__).joinpath("catalogue/OGL.txt").read_text(encoding="utf-8")
     return (
         f"## Conditions\n\n{table(('condition', 'effect'), conditions)}\n\n"
-        f"## Spell catalogue\n\n{table(('spell', 'circle', 'range', 'roll', 'effect'), spells)}\n\n"
-        f"## The catalogue's licence\n\n{licence}"
+        f"## Spell catalogue\n\n{table(('spell', 'circle', 'range', 'roll', 'effect'), _spell_rows())}\n\n"
+        f"## Licence of the catalogue\n\n{licence}"
     )
+
+
+@cache
+def catalogue_entries() -> list[CatalogueEntry]:
+    return [
+        CatalogueEntry(name, " · ".join(filter(None, [effect, rolls, reach, circles])))
+        for name, circles, reach, rolls, effect in _spell_rows()
+    ]

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 from dicefight.core.errors import SetupError
 from dicefight.files.rosters import check_roster
 from dicefight.files.rule_tables import TABLES
-from dicefight.files.sheet_lists import read_sheets
 from dicefight.files.tables.reading import Upload
 from dicefight.rulebooks import rulebook
 from dicefight.service import imports
 from dicefight.service.imports import Imported
 from dicefight.web.api.seated import bearer
+from dicefight.web.forms import read_posted
 from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/imports", tags=["imports"], dependencies=[Depends(bearer)])
@@ -29,7 +29,16 @@ async def _upload(request: Request, filename: str = "") -> Upload:
     return Upload(await request.body(), filename)
 
 
+async def _uploads(request: Request, filename: str = "") -> list[Upload]:
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        return [await _upload(request, filename)]
+    if not (uploads := (await read_posted(request)).files):
+        raise SetupError("The form holds no file.")
+    return uploads
+
+
 File = Annotated[Upload, Depends(_upload)]
+Files = Annotated[list[Upload], Depends(_uploads)]
 Keep = Annotated[imports.Keep, Query(description="Nothing, for a preview; all or nothing; or the good rows.")]
 
 
@@ -38,6 +47,7 @@ class RowOut(BaseModel):
     values: dict[str, Any]
     problems: list[str]
     warnings: list[str]
+    notes: list[str] = Field(description="From a game's file: what worn items added, and what was not understood.")
     change: str = Field(description="new, changed, or there already")
 
 
@@ -71,11 +81,11 @@ def import_roster(
 
 
 @router.post("/sheets/{rules}", openapi_extra=_ANY_FILE)
-def import_sheets(visit: Visiting, file: File, rules: str, keep: Keep = "nothing") -> ImportOut:
-    """Those that are kept become your characters."""
+def import_sheets(visit: Visiting, files: Files, rules: str, keep: Keep = "nothing") -> ImportOut:
+    """Those that are kept become your characters. Send several files as `multipart/form-data`, under any names."""
     if keep == "nothing" and not visit.account:
-        return _out(visit, Imported(read_sheets(file, rulebook(rules))), keep)
-    return _out(visit, imports.sheets(visit.community, signed_in(visit), rulebook(rules), file, keep), keep)
+        return _out(visit, Imported(imports.sheets_to_fight_with(visit.community, rulebook(rules), files)), keep)
+    return _out(visit, imports.sheets(visit.community, signed_in(visit), rulebook(rules), files, keep), keep)
 
 
 @router.post("/tables/{kind}", openapi_extra=_ANY_FILE)

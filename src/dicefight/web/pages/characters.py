@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter, Response
 
+from dicefight.core.errors import SetupError
 from dicefight.rulebooks import all_rulebooks, rulebook
-from dicefight.service import accounts, characters, lobby
+from dicefight.service import accounts, characters, imports, lobby
 from dicefight.web.forms import Posting, in_full
 from dicefight.web.pages.draft import Draft, Row
 from dicefight.web.site import SignedIn, Visiting, see
@@ -62,6 +63,14 @@ def sheet_page(visit: Visiting, account: SignedIn, character_id: str, rules: str
 def save_sheet(visit: Visiting, account: SignedIn, character_id: str, rules: str, posted: Posting) -> Response:
     character, book = characters.own(visit.community, account, character_id), rulebook(rules)
     row = Row.posted(book, posted, "fighters.0")
+    if posted.files:
+        with visit.trying(posted):
+            read = imports.sheets_to_fight_with(visit.community, book, posted.files)
+            if len(read.rows) > 1:
+                raise SetupError(f"That is {len(read.rows)} sheets. To keep several characters, use Import sheets.")
+            [row] = Row.imported(book, read) or [row]
+            if read.problems:
+                raise SetupError(*read.problems)
     row.left_out = characters.keys_not_kept(book)
     if not Draft.still_editing(book, posted):
         with visit.trying(posted):

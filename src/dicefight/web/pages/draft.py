@@ -1,13 +1,19 @@
 """Sheets and house rules while they are being filled in, right or wrong."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dicefight.core.errors import SetupError
 from dicefight.core.latecomers import copies
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import Setup, read_sheet
+from dicefight.core.sheets import as_text, filled
+from dicefight.core.words import fold
+from dicefight.files.tables.reading import Reading, Upload
+from dicefight.service import imports
+from dicefight.service.community import Community
 from dicefight.web.forms import Field, Posted, fields_of, schema_of, values_of
 
 
@@ -23,6 +29,21 @@ class Row:
     character: str = ""  # the id of a stored one, whose sheet it is
     computer: bool = False
     left_out: Collection[str] = ()  # keys that this form does not ask for
+    remarks: Sequence[str] = ()  # on how it was read from a file
+
+    @classmethod
+    def imported(cls, rulebook: Rulebook[Any], read: Reading) -> list["Row"]:
+        """Each whole sheet, even one that was refused for naming an unknown spell, which can be mended on the form."""
+        rows = []
+        for row in read.rows:
+            with suppress(SetupError):
+                sheet = filled(rulebook.sheet, row.values, "")
+                shown = sheet.warnings()  # the form has these already
+                remarks = [*row.notes, *(each for each in row.warnings if each not in shown)]
+                rows.append(cls(rulebook, sheet.changed(), refereed=row.monster, remarks=remarks))
+        if rows:
+            rows[0].remarks = [*read.notes, *rows[0].remarks]
+        return rows
 
     @classmethod
     def posted(cls, rulebook: Rulebook[Any], posted: Posted, prefix: str) -> "Row":
@@ -42,7 +63,15 @@ class Row:
             edited,
             posted[f"{prefix}-character"],
             posted[f"{prefix}-computer"] == "on",
+            remarks=() if where == prefix else posted.all(f"{prefix}-remark"),
         )
+
+    @property
+    def is_blank(self) -> bool:
+        if self.character or self.computer:
+            return False
+        defaults = {key: part.get("default") for key, part in schema_of(self.rulebook.sheet)["properties"].items()}
+        return all(as_text(value) in ("", as_text(defaults.get(key))) for key, value in self.sheet.items())
 
     @property
     def sheets(self) -> list[dict[str, Any]]:
@@ -104,7 +133,37 @@ class Draft:
     @staticmethod
     def still_editing(rulebook: Rulebook[Any], posted: Posted) -> bool:
         buttons = ("add", "remove", "model", "redraw")
-        return any(posted[button] for button in buttons) or posted["shown"] not in ("", rulebook.key)
+        return any(posted[each] for each in buttons) or posted["shown"] not in ("", rulebook.key) or bool(posted.files)
+
+    def take(self, imported: Sequence[Row]) -> None:
+        """Puts the rows after those that are filled in. One takes the place of a row that has its name."""
+        count, rows = len(self.rows), [row for row in self.rows if not row.is_blank]
+        for new in imported:
+            names = [fold(str(row.sheet.get("name", ""))) for row in rows]
+            if (name := fold(str(new.sheet.get("name", "")))) and name in names:
+                old = rows[at := names.index(name)]
+                team = {"team": old.sheet["team"]} if old.sheet.get("team") else {}
+                rows[at] = replace(new, sheet=team | new.sheet, copies=old.copies, computer=old.computer)
+            else:
+                rows.append(new)
+        if len(rows) > (most := self.rulebook.fighters[-1]):
+            raise SetupError(f"That is {len(rows)} sheets, and such a fight takes at most {most}.")
+        self.rows = rows + [Row(self.rulebook) for _ in range(len(rows), min(count, self.rulebook.fighters[0]))]
+
+    def take_files(self, community: Community, uploads: Sequence[Upload]) -> None:
+        """Takes all that can be read, and then raises SetupError for whatever could not."""
+        read = imports.sheets_to_fight_with(community, self.rulebook, uploads)
+        self.take(Row.imported(self.rulebook, read))
+        if read.problems:
+            raise SetupError(*read.problems)
+
+    def side_players_against_monsters(self) -> None:
+        """Fills in the teams of a form that has both, unless it names other teams."""
+        rows = [row for row in self.rows if not row.is_blank]
+        stated = {row.sheet.get("team") for row in rows} - {None, ""}
+        if len(rows) > 2 and len({row.refereed for row in rows}) == 2 and stated <= {"players", "monsters"}:
+            for row in rows:
+                row.sheet["team"] = row.sheet.get("team") or ("monsters" if row.refereed else "players")
 
     @property
     def option_fields(self) -> list[Field]:

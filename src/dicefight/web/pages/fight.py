@@ -20,7 +20,7 @@ from dicefight.web.pages.account import change_subscription
 from dicefight.web.pages.draft import Draft, Row
 from dicefight.web.pages.seated import Seated, Viewing, both, view_of
 from dicefight.web.pages.view import View
-from dicefight.web.refusals import classify, problems_of
+from dicefight.web.refusals import classify
 from dicefight.web.site import Visit, Visiting, see
 
 router = APIRouter()
@@ -141,22 +141,21 @@ def amend(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Re
 
 @both(router, "GET", "/latecomer")
 def latecomer(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    return visit.page("latecomer.html", view=view, row=Row(view.rulebook), reason="", problems=())
+    return visit.page("latecomer.html", view=view, draft=Draft(view.rulebook, [Row(view.rulebook)]), reason="")
 
 
 @both(router, "POST", "/latecomer")
 def let_in(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
-    row, problems = Row.posted(view.rulebook, posted, "fighters.0"), []
-    if not Draft.still_editing(view.rulebook, posted):
-        seat = REFEREE if REFEREE in view.seats else view.seats[0]
-        try:
-            moves.play(visit.fights, ticket, seat, f"{write_join(row.sheet, row.copies)} | {posted['reason']}", None)
+    draft = Draft.posted(view.rulebook, posted)
+    with visit.trying(posted):
+        if posted.files:
+            draft.take_files(visit.community, posted.files)
+        elif not Draft.still_editing(view.rulebook, posted):
+            seat = REFEREE if REFEREE in view.seats else view.seats[0]
+            ruling = write_join([(row.sheet, row.copies) for row in draft.rows])
+            moves.play(visit.fights, ticket, seat, f"{ruling} | {posted['reason']}", None)
             return see(view.base)
-        except DicefightError as error:
-            problems = problems_of(error)
-    return visit.page(
-        "latecomer.html", 422 if problems else 200, view=view, row=row, reason=posted["reason"], problems=problems
-    )
+    return visit.page("latecomer.html", 422 if visit.problems else 200, view=view, draft=draft, reason=posted["reason"])
 
 
 @both(router, "POST", "/push")

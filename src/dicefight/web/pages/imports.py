@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastapi import APIRouter, Response
-from starlette.datastructures import UploadFile
 
 from dicefight.core.errors import SetupError
 from dicefight.files import rosters
 from dicefight.files.rule_tables import TABLES, rule_table
-from dicefight.files.sheet_lists import read_sheets
-from dicefight.files.tables.reading import Upload
+from dicefight.files.sheet_lists import rulebook_for
+from dicefight.files.tables.reading import Reading, Upload
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service import accounts, house_rules, imports
 from dicefight.service.imports import Imported, Keep
@@ -31,43 +30,51 @@ _KEEPS: dict[str, Keep] = {"all": "all", "good": "good"}
 class Offered:
     """What was uploaded or pasted. A file comes back with each later form, so the server keeps nothing meanwhile."""
 
-    upload: Upload
+    uploads: list[Upload]
     is_new: bool = False
 
     @classmethod
     def of(cls, posted: Posted) -> "Offered":
-        if isinstance(file := posted.form.get("file"), UploadFile) and file.filename:
-            with file.file as spooled:
-                return cls(Upload(spooled.read(), file.filename), is_new=True)
+        if posted.files:
+            return cls(posted.files, is_new=True)
         if posted["text"].strip():
-            return cls(Upload(posted["text"].encode(errors="replace")))
+            return cls([Upload(posted["text"].encode(errors="replace"))])
         try:
-            return cls(Upload(b64decode(posted["kept"]), posted["kept-name"]))
+            pairs = zip(posted.all("kept"), posted.all("kept-name"), strict=True)
+            return cls([Upload(b64decode(data), name) for data, name in pairs])
         except ValueError:
-            return cls(Upload(b""))
+            return cls([])
 
     @property
-    def kept(self) -> str:
-        return b64encode(self.upload.data).decode()
+    def kept(self) -> list[tuple[str, str]]:
+        """Each file's name, and its bytes as text."""
+        return [(each.name, b64encode(each.data).decode()) for each in self.uploads if each.name]
 
 
-def _tried(visit: Visit, posted: Posted, work: Callable[[Upload, Keep], Imported]) -> tuple[Offered, Imported | None]:
+def _tried(
+    visit: Visit, posted: Posted, work: Callable[[list[Upload], Keep], Imported]
+) -> tuple[Offered, Imported | None]:
     offered, done = Offered.of(posted), None
     visit.posted = posted
     with visit.trying(posted):
-        if offered.upload.data or offered.upload.name:
-            done = work(offered.upload, "nothing" if offered.is_new else _KEEPS.get(posted["keep"], "nothing"))
+        if offered.uploads:
+            done = work(offered.uploads, "nothing" if offered.is_new else _KEEPS.get(posted["keep"], "nothing"))
         elif visit.request.method == "POST":
             raise SetupError("Choose a file, or paste some text.")
     return offered, done
 
 
+def _only(uploads: list[Upload]) -> Upload:
+    if len(uploads) > 1:
+        raise SetupError("Choose one file at a time.")
+    return uploads[0]
+
+
 def _fills(posted: Posted) -> rosters.Fills:
     fills: dict[str, dict[str, str]] = {}
-    fresh = bool(getattr(posted.form.get("file"), "filename", ""))
     for name, text in posted.under("fill.").items():
         row, _, key = name.partition(".")
-        if not (row and fresh):
+        if not (row and posted.files):
             fills.setdefault(row, {})[key] = text
     return fills
 
@@ -78,9 +85,11 @@ def roster(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posti
         held.require(account)
         event, brackets = held.tournament, [each.plan["name"] for each in held.brackets]
     fills = _fills(posted)
-    offered, done = _tried(
-        visit, posted, lambda file, keep: imports.roster(visit.community, account, tournament_id, file, keep, fills)
-    )
+
+    def work(files: list[Upload], keep: Keep) -> Imported:
+        return imports.roster(visit.community, account, tournament_id, _only(files), keep, fills)
+
+    offered, done = _tried(visit, posted, work)
     if done and done.stored:
         return desk_page(visit, account, tournament_id, done.links)
     return visit.page(
@@ -90,12 +99,12 @@ def roster(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posti
 
 @router.api_route("/import/sheets", methods=["GET", "POST"])
 def sheets(visit: Visiting, posted: Posting, rules: str = "nwn") -> Response:
-    book, account = rulebook(posted["rules"] or rules), visit.account
+    book, account = rulebook_for(posted.files, rulebook(posted["rules"] or rules)), visit.account
 
-    def work(file: Upload, keep: Keep) -> Imported:
+    def work(files: list[Upload], keep: Keep) -> Imported:
         if account and not posted["fight"]:
-            return imports.sheets(visit.community, account, book, file, keep)
-        return Imported(read_sheets(file, book))
+            return imports.sheets(visit.community, account, book, files, keep)
+        return Imported(imports.sheets_to_fight_with(visit.community, book, files))
 
     def described(values: dict[str, Any]) -> dict[str, Any]:
         return book.sheet.model_validate(values).changed()
@@ -104,10 +113,11 @@ def sheets(visit: Visiting, posted: Posting, rules: str = "nwn") -> Response:
     if done and done.stored:
         return see("/characters")
     if done and posted["fight"] and not offered.is_new:
-        rows = [Row(book, described(each.values)) for each in done.reading.good]
-        if len(rows) <= book.fighters[-1]:
-            return start_form(visit, Draft(book, rows + [Row(book) for _ in range(len(rows), book.fighters[0])]))
-        visit.problems = [f"That is {len(rows)} sheets, and such a fight takes at most {book.fighters[-1]}."]
+        with visit.trying(posted):
+            draft = Draft.blank(book)
+            draft.take(Row.imported(book, Reading(done.reading.good)))
+            draft.side_players_against_monsters()
+            return start_form(visit, draft)
     books = {each.key: each.title for each in all_rulebooks()}
     return visit.page(
         "import_sheets.html", offered=offered, done=done, book=book, books=books, described=described, in_full=in_full
@@ -118,8 +128,8 @@ def sheets(visit: Visiting, posted: Posting, rules: str = "nwn") -> Response:
 def tables(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
     accounts.require_organiser(account)
 
-    def work(file: Upload, keep: Keep) -> Imported:
-        return imports.table(visit.community, account, rule_table(posted["kind"]), posted["into"], file, keep)
+    def work(files: list[Upload], keep: Keep) -> Imported:
+        return imports.table(visit.community, account, rule_table(posted["kind"]), posted["into"], _only(files), keep)
 
     offered, done = _tried(visit, posted, work)
     if done and done.stored:

@@ -1,15 +1,18 @@
 """Each rulebook's page for players, which the story links into."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from fastapi import APIRouter, Response
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from dicefight.core.errors import SetupError
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.sheet_sources import CatalogueEntry
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service.errors import NotFoundError
 from dicefight.web.site import Visiting
@@ -35,10 +38,22 @@ def index(visit: Visiting) -> Response:
     )
 
 
-@router.get("/rules/{key}")
-def rules(visit: Visiting, key: str) -> Response:
+def _named(key: str) -> Rulebook[Any]:
     try:
-        book = rulebook(key)
+        return rulebook(key)
     except SetupError as error:
         raise NotFoundError(str(error)) from None
+
+
+@router.get("/rules/{key}")
+def rules(visit: Visiting, key: str) -> Response:
+    book = _named(key)
     return visit.page("rules.html", title=book.title, rulebooks=(), text=rendered(book.page, appendix=book.appendix))
+
+
+@router.get("/rules/{key}/catalogues/{name}")
+def catalogue(key: str, name: str) -> Sequence[CatalogueEntry]:
+    """What a sheet's form searches."""
+    if not (entries := _named(key).sources.catalogues.get(name)):
+        raise NotFoundError("There is no such catalogue.")
+    return entries()

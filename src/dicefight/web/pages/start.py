@@ -6,6 +6,7 @@ from typing import get_args
 from fastapi import APIRouter, Response
 
 from dicefight.core.names import REFEREE
+from dicefight.files.sheet_lists import rulebook_for
 from dicefight.rulebooks import KEYS, all_rulebooks, rulebook
 from dicefight.service import accounts, challenges, characters, house_rules, line_ups, lobby, seats
 from dicefight.service.challenges import Created
@@ -68,11 +69,16 @@ def home(visit: Visiting, rules: str = KEYS[0], challenge: str = "") -> Response
 
 @router.post("/")
 def set_up(visit: Visiting, posted: Posting) -> Response:
-    book = rulebook(posted["rules"])
+    book = rulebook_for(posted.files, rulebook(posted["rules"]))
     draft, ways = Draft.posted(book, posted), posted.under("way.")
     saved = posted["saved"] if posted["shown"] in ("", book.key) else ""
     with visit.trying(posted):
-        if saved != posted["saved-shown"]:
+        if posted.files:
+            try:
+                draft.take_files(visit.community, posted.files)
+            finally:
+                draft.side_players_against_monsters()
+        elif saved != posted["saved-shown"]:
             draft.options = house_rules.named(visit.community, book, saved).options if saved else {}
             draft.unfolded = bool(saved)
         elif not Draft.still_editing(book, posted):

@@ -1,22 +1,41 @@
 // Forms of sheets. The server draws them; this only spares the reader a page load for each change.
 
-const form = () => document.getElementById("sheets");
-const post = (url, submitter) =>
-  fetch(url, { method: "POST", body: new URLSearchParams([...new FormData(form(), submitter), ["redraw", "on"]]) });
+import "./picker.js";
 
-async function redraw(control) {
+const form = () => document.getElementById("sheets");
+
+function post(url, submitter, files = []) {
+  const texts = [...new FormData(form(), submitter), ["redraw", "on"]].filter(([, value]) => typeof value === "string");
+  const body = files.length ? new FormData() : new URLSearchParams();
+  for (const [name, value] of [...texts, ...files.map((file) => ["files", file])]) body.append(name, value);
+  return fetch(url, { method: "POST", body });
+}
+
+// For an answer that holds no form: what was typed stays.
+function complain(text) {
+  form().querySelector(":scope > .problems")?.remove();
+  form().prepend(Object.assign(document.createElement("p"), { className: "problems", role: "alert", textContent: text }));
+  for (const input of form().querySelectorAll("[type=file]")) input.value = "";
+}
+
+async function redraw(control, files = [...(control.files ?? [])]) {
+  if (form().inert) return;
   const isButton = control.tagName === "BUTTON";
   const unfolded = [...form().querySelectorAll(":scope > details")].map((each) => each.open);
   form().inert = true; // whatever was typed now would be lost with the old form
   try {
-    const response = await post(form().action, isButton ? control : null);
+    const response = await post(form().action, isButton ? control : null, files);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    form().replaceWith(page.getElementById("sheets") ?? page.querySelector(".problems") ?? form());
+    if (page.getElementById("sheets")) form().replaceWith(page.getElementById("sheets"));
+    else complain(page.querySelector(".problems")?.textContent ?? "The server could not answer. Try again.");
+  } catch {
+    complain(files.length ? "The files could not be sent. They may be too large." : "The server cannot be reached. Try again.");
   } finally {
-    if (form()) form().inert = false;
+    form().inert = false;
   }
   form().querySelectorAll(":scope > details").forEach((each, index) => (each.open ||= unfolded[index]));
-  [...form().elements].find((each) => each.name === control.name && each.value === control.value)?.focus();
+  [...form().elements].find((each) => each.name === control.name && (files.length || each.value === control.value))?.focus();
+  form().querySelector(":scope > .problems")?.scrollIntoView({ block: "nearest" });
 }
 
 function fillSiblings(input) {
@@ -49,4 +68,17 @@ document.addEventListener("change", ({ target }) => {
   if (target.dataset.redraw !== undefined) return redraw(target);
   if (target.dataset.fills) fillSiblings(target);
   if (target.closest(".sheet")) showNotes();
+});
+
+// Files may be dropped anywhere on the page. On the home page, a game's file also picks its rulebook.
+const takesFiles = (event) => form()?.enctype === "multipart/form-data" && event.dataTransfer.types.includes("Files");
+
+document.addEventListener("dragover", (event) => {
+  if (takesFiles(event)) event.preventDefault();
+});
+
+document.addEventListener("drop", (event) => {
+  if (!takesFiles(event)) return;
+  event.preventDefault();
+  redraw(form().elements.files ?? form(), [...event.dataTransfer.files]);
 });
