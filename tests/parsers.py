@@ -7,7 +7,7 @@ from dicefight.core.dice import Dice
 from dicefight.core.match import Match
 from dicefight.core.notation import read_notation
 from dicefight.core.setup import Setup
-from dicefight.files.chat_logs import read_log
+from dicefight.files.chat_logs import proposals
 from dicefight.files.rosters import check_roster
 from dicefight.files.sheet_lists import read_sheets
 from dicefight.files.tables.reading import Upload
@@ -15,6 +15,7 @@ from dicefight.rulebooks import rulebook
 
 PIECES = [
     *" \t\n,;:|/\"'*_`[]<>(){}+-=.19dé٣²",
+    *("1d20 (", "rolls ", "Request: ", "[?] ", "= ", "\nAna: ", "casts "),
     *("Ana", "Ana ", "attack ", "cast ", "with ", "roll ", "join ", "set ", "call ", "2d6", "kh1", "(min 1)", "1+"),
     *(
         "Name: ",
@@ -71,7 +72,7 @@ PARSERS = {
     "rulings": _said("nwn", "Referee: ", *_BEGUN),
     "notation": read_notation,
     "pasted rolls": _said("nwn", "Ana: Roll 1d20: "),
-    "chat logs": lambda text: read_log(text, ["Ana", "Bo"]),
+    "chat logs": lambda text: proposals.read(text, _match("nwn", *_BEGUN), []),
     "sign-up threads": lambda text: check_roster(_upload(f"Name: {text}")),
     "sheets": lambda text: read_sheets([_upload(f"Name: Ana\nClasses: {text}")], rulebook("nwn")),
 }

@@ -23,6 +23,14 @@ ATTACK = ["Ana: attack | swings her sword high", "Bo: dodge"]
         ("Ana rolled 1d20: 14  <Total: 14>", (14,), None),
         ("\x02Ana\x02 rolled 1d20: 14  <Total: 14(+3) = 17>", (14,), 3),
         ("Ana rolled 2d6: 1 6  <Total: 7(-2) = 5>", (1, 6), -2),
+        ("Heal Check, Roll 1d20: 14 + Modifier: 3 = Total: 17 vs DC:18", (14,), 3),
+        ("[?] Tumble Skill Check = D20: 14 + Tumble Modifier ( -3 ) = 11 [?]", (14,), -3),
+        ("Ana Stormwind rolls 1d20 (14): TOTAL = 14.", (14,), None),
+        ("1d20 (**20**) + 3 - 1 = `22`", (20,), 2),
+        ("2d6 (3, 4) = 7", (3, 4), None),
+        ("Ana Request: `1d20 + 3` Roll: `[14]` = **17**", (14,), 3),
+        ("Ana rolls 1D20+3 and gets [14+3=17]", (14,), 3),
+        ("Ana rolls 2D6 and gets [3+3=6]", (3, 3), None),
     ],
 )
 def test_every_kind_of_line_gives_its_faces(before, line, faces, modifier):
@@ -76,6 +84,7 @@ def test_a_drache_die_takes_no_modifier():
         (f"{LOG}Bo Stone: Roll 1d20: 4 = Total: 4", "Bo's, and not Ana's"),
         ("Ana rolled 1d20: 4  <Total: 4(*2) = 8>", "multiplied"),
         ("14 + Modifier: 3 = Total: 17", "one whole line"),
+        ("2d20kh1 (4, 18) = 18", "Avrae and Dice Maiden"),
     ],
 )
 def test_a_line_that_will_not_do_says_why(line, cause):

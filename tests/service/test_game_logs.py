@@ -55,7 +55,9 @@ def test_rolls_out_of_order_a_stray_die_and_a_fighter_who_passes(fights):
     assert "1d6" in exchange.notes[0]
 
     fight = Stored(fights, "nwn", PARTY, table_dice=True).accepted().say("Ana: roll 15", "Bo: roll 3")
-    passing, attack = referee(fight, logged("Bo: Strength Check, Roll 1d20: 9 + Modifier: 1 = Total: 10"))
+    passing, attack = referee(
+        fight, logged("Bo: *swings*", "Bo: Strength Check, Roll 1d20: 9 + Modifier: 1 = Total: 10")
+    )
     assert passing.moves == ["Ana: pass"]
     assert not attack.whole
     assert "one was made up" in attack.notes[0]
@@ -84,3 +86,33 @@ def test_an_exchange_is_all_or_nothing_and_only_the_referees(fights):
     game_logs.confirm(fights, ticket, ["Ana: roll 4"], position)
     with pytest.raises(ConflictError):
         game_logs.confirm(fights, ticket, ["Bo: roll 4"], position)
+
+
+def test_a_monster_with_the_servers_dice_is_asked_for(fights):
+    sheets = [PARTY[0], {"name": "Ogre", "initiative": 50, "str": 8}]
+    fight = Stored(fights, "nwn", sheets, table_dice=True, referee_runs=("Ogre",), referee_server_dice=True).accepted()
+    challenges.give_the_word(fights, ticket := fight.ticket("Referee"))
+    fight.say("Ana: roll 1")
+    log = logged("Ana: *cuts low at the ogre*", "Ana: Strength Check, Roll 1d20: 14 + Modifier: 3 = Total: 17")
+    asked = game_logs.next_exchange(fights, ticket, log)
+    assert (asked.moves, asked.whole) == ([], True)
+    assert "Ogre is to take a turn, with the server's dice" in asked.question
+    assert any(each.startswith('Ogre: attack "Ana"') for each in asked.choices)
+
+    game_logs.confirm(fights, ticket, ["Ogre: pass"], asked.position)
+    assert spoken(game_logs.next_exchange(fights, ticket, asked.rest)) == [
+        'Ana: attack "Ogre" | *cuts low at the ogre*',
+        "Ogre: defend",
+    ]
+
+
+def test_rolls_that_were_pasted_by_hand_are_not_played_again(fights):
+    fight = Stored(fights, "nwn", PARTY, table_dice=True).accepted()
+    fight.say(
+        "Bo: roll 3", "Ana: Dexterity Check, Roll 1d20: 15 = Total: 15", "Ana: attack | *lunges at him with her blade*"
+    )
+    fight.say("Ana: Strength Check, Roll 1d20: 14 + Modifier: 3 = Total: 17")
+    defence, second, _ = referee(fight, DUEL)
+    assert spoken(defence) == ["Bo: defend | *ducks*"]
+    assert "the fight has that roll already" in defence.notes[0]
+    assert spoken(second)[0].startswith("Bo: attack")

@@ -143,9 +143,10 @@ def follow(
     log: Annotated[Path, typer.Argument(help="The game's chat log, such as nwclientLog1.txt.")],
     link: Annotated[str, typer.Argument(help="The referee's link to a fight with table dice.")],
     from_start: Annotated[bool, typer.Option("--from-start", help="Read what the log holds already, too.")] = False,
+    encoding: Annotated[str, typer.Option(help="The client's: cp1250 if it is Polish, or cp1251 if Russian.")] = "",
 ) -> None:
     """Referee from a game's chat log: each exchange is proposed as it is rolled."""
     from dicefight.cli.follow import follow_log
 
     with refusals():
-        follow_log(log, link, from_start)
+        follow_log(log, link, from_start, encoding)

@@ -13,8 +13,12 @@ _ABILITIES = {
 
 
 def _is_of_kind(kind: str, label: str) -> bool:
-    said = re.sub(r" (check|save|saving throw)$", "", fold(kind))
+    said = re.sub(r" (skill check|check|save|saving throw)$", "", fold(kind))
     return not kind or fold(label) in (said, _ABILITIES.get(said), "initiative" * (said == "dexterity") or None)
+
+
+def is_an_ability_check(kind: str) -> bool:
+    return fold(kind).partition(" ")[0] in _ABILITIES
 
 
 def weighed(

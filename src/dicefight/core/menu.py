@@ -11,7 +11,7 @@ from dicefight.core.faults import contained
 from dicefight.core.hints import hint
 from dicefight.core.names import REFEREE, known_as
 from dicefight.core.offers import Move, Number, Offer, Section
-from dicefight.core.pasted import Pasted, cleaned, pasted_roll
+from dicefight.core.pasted import READABLE_ROLLS, Pasted, cleaned, looks_like_a_roll, pasted_roll
 from dicefight.core.replay import ASIDE, RULING, YIELD
 from dicefight.core.table import Offers
 from dicefight.core.words import counted, did_you_mean, quoted
@@ -100,13 +100,17 @@ def _read(match: "Match", seat: str, text: str) -> Move:
     if pasted := pasted_roll(words):
         return _pasted(match, seat, pasted, emote)
     if "total:" in words.lower() and "{" not in words:
-        raise UnreadableMoveError("That looks like part of a pasted roll. Paste one whole line, up to its total.")
+        raise UnreadableMoveError(
+            "That looks like part of a pasted roll. Paste one whole line, up to its total. " + READABLE_ROLLS
+        )
     if not words:
         if not emote:
             raise UnreadableMoveError("There is no move here.")
         words, text = "emote", f"emote {text}"
     verbs = match.setup.rulebook.verbs | COMMON_VERBS | rulings.VERBS
     if (verb := grammar.said_verb(words, verbs)) is None:
+        if looks_like_a_roll(words):
+            raise UnreadableMoveError(f"That looks like a roll, and cannot be read. {READABLE_ROLLS}")
         first = words.split()[0]
         raise UnreadableMoveError(f"{quoted(first)} is not a move.{did_you_mean(first, sorted(verbs))}")
     menu = match.menu(seat) if verb in rulings.VERBS | COMMON_VERBS else match.moves_in_play(seat)

@@ -109,6 +109,8 @@ class Rulebook(Generic[S]):
     ways_out: frozenset[str] = frozenset()  # verbs that leave the fight undecided, which random play keeps from
     keywords: frozenset[str]  # no fighter may be named one of these
     topics: Mapping[str, Topic]
+    # For a verb, a keyword or a topic whose own word would mislead, the pattern by which a logged emote names it.
+    emote_cues: Mapping[str, str] = field(default_factory=dict)
     consents: Sequence[Consent] = ()
     carried: Sequence[Carried] = ()
     needs_everyone: bool = False  # not even a referee can begin the fight until all have accepted

@@ -1,8 +1,6 @@
 """A file's bytes as text, however it was saved."""
 
 import codecs
-import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +19,7 @@ _MARKS = (
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
+def opened(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
             yield file
@@ -30,7 +28,7 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
-    with _opened(path) as file:
+    with opened(path) as file:
         data = file.read(most + 1)
     if len(data) > most:
         raise SetupError(f"The file is larger than {most // 1_000_000} MB.")
@@ -65,28 +63,3 @@ def _encodings(data: bytes) -> list[str]:
     if max(even, odd) > min(len(data), 2000) // 10:
         return ["utf-16-be" if even > odd else "utf-16-le"]
     return ["utf-8", "cp1252"]
-
-
-class Growing:
-    """A log that another program is writing, and may begin afresh."""
-
-    def __init__(self, path: Path, from_start: bool) -> None:
-        self._path = path
-        with _opened(path) as file:
-            self._read = 0 if from_start else file.seek(0, os.SEEK_END)
-
-    def new_lines(self) -> list[str]:
-        """Those that have been finished since the last call."""
-        with _opened(self._path) as file:
-            self._read = file.seek(self._read * (self._read <= file.seek(0, os.SEEK_END)))
-            whole, end, _ = file.read(limits.FILE_BYTES).rpartition(b"\n")
-        self._read += len(whole + end)
-        return [_line(each) for each in whole.splitlines()]
-
-
-def _line(data: bytes) -> str:
-    """Each by itself, since a colour tag's bytes need not be text."""
-    try:
-        return decode(data := re.sub(rb"(?s)<c...>", b"", data))
-    except SetupError:
-        return data.decode("cp1252", "ignore").replace("\0", "")

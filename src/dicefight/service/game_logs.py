@@ -9,9 +9,8 @@ from dicefight.core.names import find_speaker
 from dicefight.core.pasted import cleaned
 from dicefight.core.replay import ASIDE
 from dicefight.core.story import Line
-from dicefight.core.words import listed, quoted
-from dicefight.files.chat_logs import not_yet_played, read_log
-from dicefight.files.exchanges import propose
+from dicefight.files.chat_logs import proposals
+from dicefight.files.chat_logs.played import bookmark
 from dicefight.service import moves
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError, ForbiddenError
@@ -32,8 +31,10 @@ class Proposed:
     notes: list[str]
     awaiting: str
     position: int  # to confirm it with
-    rest: str  # the log that is left, if this is confirmed
+    rest: str  # the log that is left, if this or one of the choices is confirmed
     rest_if_skipped: str
+    question: str  # why the lines give no move for certain
+    choices: list[str]  # moves to pick from then, the likeliest first
 
 
 def may_use(bout: Bout, ticket: Ticket) -> bool:
@@ -54,21 +55,19 @@ def _one_line(story: Iterable[Line]) -> str:
 def next_exchange(fights: Fights, ticket: Ticket, log: str) -> Proposed:
     bout = fights.read(ticket.fight_id)
     _require_referee(bout, ticket)
-    match, recent = bout.playing, fights.log(bout, max(0, bout.record.last_entry - _ENTRIES_REMEMBERED))
-    lines, others = read_log(log, match.seats)
-    lines = not_yet_played(lines, {(each.seat, each.text) for each in recent})
-    made = propose(match, lines)
-    strangers = [f"Left out: the rolls of {listed(map(quoted, others[:9]))}, who are not fighting."] * bool(others)
-    first_roll = next((each for each in lines if each.roll), None)
+    match, last = bout.playing, bout.record.last_entry
+    proposal = proposals.read(log, match, fights.log(bout, max(0, last - _ENTRIES_REMEMBERED)))
     return Proposed(
-        moves=made.moves,
-        result=_one_line(map(bout.setup.rulebook.narrator.narrate, made.events)),
-        whole=made.whole,
-        notes=[*made.notes, *strangers],
+        moves=proposal.moves,
+        result=_one_line(map(bout.setup.rulebook.narrator.narrate, proposal.events)),
+        whole=proposal.whole,
+        notes=proposal.notes,
         awaiting=bout.awaiting or "The fight is over.",
         position=match.position.entry,
-        rest="\n".join(each.written for each in made.rest),
-        rest_if_skipped="\n".join(each.written for each in made.rest if each is not first_roll),
+        rest="\n".join([bookmark(last + proposal.settles), *proposal.rest]),
+        rest_if_skipped="\n".join([bookmark(last), *proposal.rest_if_skipped]),
+        question=proposal.question,
+        choices=proposal.choices,
     )
 
 

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from dicefight.files.chat_logs.played import is_bookmark
 from dicefight.service import game_logs
 from dicefight.web.forms import Posting
 from dicefight.web.pages.seated import Seated, Viewing, both
@@ -14,11 +15,14 @@ router = APIRouter()
 @both(router, "POST", "/log")
 def game_log(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     log, result, proposed = posted["log"], "", None
+    picked = [posted["pick"] or posted["written"].strip()] if posted["pick"] or posted["do"] == "write" else []
     with visit.trying(posted):
-        if posted["do"] == "confirm":
-            result = game_logs.confirm(visit.fights, ticket, posted.lines("moves"), posted.number("position") or 0)
-        log = {"confirm": posted["rest"], "skip": posted["rest-if-skipped"]}.get(posted["do"], log)
+        if picked or posted["do"] == "confirm":
+            moves, position = picked or posted.lines("moves"), posted.number("position") or 0
+            result, log = game_logs.confirm(visit.fights, ticket, moves, position), posted["rest"]
+        elif posted["do"] == "skip":
+            log = posted["rest-if-skipped"]
     with visit.trying(posted):
         proposed = game_logs.next_exchange(visit.fights, ticket, log)
     proposed = proposed or game_logs.next_exchange(visit.fights, ticket, "")  # raises if the log was not the cause
-    return visit.page("game_log.html", view=view, log=log, result=result, proposed=proposed)
+    return visit.page("game_log.html", view=view, log="" if is_bookmark(log) else log, result=result, proposed=proposed)

@@ -1,0 +1,1 @@
+"""From a game's chat log to the moves that it shows."""

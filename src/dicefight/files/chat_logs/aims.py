@@ -1,0 +1,67 @@
+"""Whom a move in a chat log may have been aimed at."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from dicefight.core.match import Match
+from dicefight.core.offers import Choice, Number, Offer
+from dicefight.files.chat_logs import costs
+from dicefight.files.chat_logs.emotes import aimed_at, fighters_named
+from dicefight.files.chat_logs.lines import LogLine
+
+
+@dataclass(frozen=True)
+class Aim:
+    targets: tuple[str, ...]
+    cost: int = 0
+    guess: bool = False
+
+
+def aims(match: Match, seat: str, offer: Offer, choice: Choice, emote: str, lines: Sequence[LogLine]) -> Iterator[Aim]:
+    able, fight = [each.label for each in choice.open], match.fight
+
+    def is_friend(name: str) -> bool:
+        return bool(fight.named(name).side == fight.named(seat).side)
+
+    # A name on the side that such a move is not for, as in "leaps past Ana", may be only a mention.
+    usual = [each.name for each in fight.fighters if is_friend(each.name) == is_friend(choice.default or able[0])]
+    everyone = [each.name for each in fight.fighters]
+    named = fighters_named(emote, everyone, seat)
+    if any(isinstance(each, Number) for each in offer.arguments):  # a step may be towards anyone
+        meant = named
+    else:
+        direct = aimed_at(emote, offer.title.removeprefix(offer.verb), everyone) if offer.title != offer.verb else []
+        meant = [each for each in named if each in direct or (each in usual and (choice.most > 1 or not direct))]
+    mentioned = [each for each in named if each in able]
+    if choice.most > 1:
+        groups: dict[tuple[str, ...], bool] = {}
+        for group, (savers, in_doubt) in product((mentioned, meant), _savers(seat, lines)):
+            groups.setdefault(tuple(each for each in able if each in (*group, *savers)), in_doubt)
+        for targets, in_doubt in groups.items():
+            if targets:
+                yield Aim(targets, int(not set(mentioned) <= set(targets)), in_doubt or not set(meant) <= set(able))
+        for target in () if meant else able:
+            yield Aim((target,), guess=target != choice.default)
+        return
+    likely = meant or [*mentioned, *([choice.default] if choice.default else usual)]
+    for target in able:
+        yield Aim(
+            (target,), 0 if target in likely else costs.OTHER_TARGET_NAMED, guess=bool(meant) and target not in meant
+        )
+
+
+def _savers(caster: str, lines: Sequence[LogLine]) -> Iterator[tuple[list[str], bool]]:
+    """Those who make the next run of saves, and whether that is in doubt, since another has spoken within it."""
+    savers, speakers, in_doubt = list[str](), set[str](), False
+    yield [], False
+    for line in lines:
+        if line.is_save and line.seat not in savers:
+            savers.append(line.seat)
+            in_doubt |= bool(speakers - {caster, *savers})
+        elif savers and line.is_emote:
+            speakers.add(line.seat)
+            yield list(savers), in_doubt
+        elif savers and not line.is_save:
+            break
+    yield savers, in_doubt

@@ -1,0 +1,185 @@
+"""A game's chat log, as the emotes and rolls of those who are fighting."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dicefight.core import limits
+from dicefight.core.errors import MoveError, SetupError
+from dicefight.core.fight import Fight
+from dicefight.core.names import known_as
+from dicefight.core.pasted import READABLE_ROLLS, Pasted, Spoken, looks_like_a_roll, pasted_roll
+from dicefight.core.words import compared, quoted
+
+_OUT_OF_CHARACTER = ("//", "((", "!", "/")
+_IN_CHARACTER = ("", "talk", "whisper", "shout")
+# The game's feedback about a fighter has their name where a speaker's would be: `Ana damages Bo: 5`.
+_FEEDBACK_SPEAKER = re.compile(r" (attacks|attempts|casts|casting|damages|killed|uses) ")
+_FEEDBACK = re.compile(
+    r"(?i)initiative roll ?:|damage (reduction|resistance|immunity) absorbs|healed \d+ hit"
+    r"|immune to |spell level absorption"
+    r"|[^:*]{1,60}: \*[\w :%]{1,30}\* ?(:|$)|[^:]{0,60}(:|\() ?[-+\d ]+= ?-?\d+ vs\.? DC"
+)
+_TWINS_APART = 3  # the most lines between the two forms of one line
+
+
+@dataclass(frozen=True, eq=False)
+class LogLine:
+    numbers: tuple[int, ...]  # of the lines in the log that it stands for, from 0
+    spoken: Spoken
+    roll: Pasted | None = None
+    unreadable: str = ""  # why what looks like a roll cannot be used
+    seat: str = ""
+    standing: bool = False  # its fighter is in the fight
+
+    @property
+    def must_be_explained(self) -> bool:
+        """True of a d20. Other dice, and those of the fallen, are often rolled for fun."""
+        return self.standing and (self.roll.sides == 20 if self.roll else bool(self.unreadable))
+
+    @property
+    def number(self) -> int:
+        return self.numbers[0]
+
+    @property
+    def speaker(self) -> str:
+        return self.roll.who if self.roll else self.spoken.who
+
+    @property
+    def is_emote(self) -> bool:
+        return not (self.roll or self.unreadable)
+
+    @property
+    def is_save(self) -> bool:
+        return bool(self.roll and re.search(r"(?i)\bsav(e|ing)\b", self.roll.kind))
+
+    def as_move(self, seat: str) -> str:
+        """The roll with its time and speaker, by which it is known when the log is read again."""
+        stamp = f"[{self.spoken.stamp.strip('[]')}] " if self.spoken.stamp else ""
+        is_named = seat == self.seat and self.spoken.who == self.speaker and (stamp or self.speaker != seat)
+        return f"{stamp}{f'{self.speaker}: ' if is_named and self.speaker else ''}{self.spoken.text}"
+
+
+@dataclass
+class ChatLog:
+    written: list[str]
+    lines: list[LogLine] = field(default_factory=list)
+    bystanders: list[LogLine] = field(default_factory=list)  # their rolls
+    rerolled: list[LogLine] = field(default_factory=list)  # rolls that could not be read, and were made again at once
+    namesakes: dict[str, list[str]] = field(default_factory=dict)  # for a seat, the speakers who could each be it
+
+
+def read_log(text: str, fight: Fight[Any], known_speakers: Mapping[str, str]) -> ChatLog:
+    """`known_speakers` has, for some seats, the name under which they have rolled in this fight."""
+    if len(written := text.replace("\r\n", "\n").split("\n")) > limits.LOG_LINES:
+        raise SetupError(f"Paste at most {limits.LOG_LINES:,} lines at a time.")
+    log = ChatLog(written)
+    said = [line for line in _once_each(_parsed(written)) if _is_in_the_scene(line)]
+    standing = {each.name: each.in_fight for each in fight.fighters}
+    seat_of = _seats_by_speaker(said, [*standing], known_speakers, log.namesakes)
+    for line in said:
+        if seat := seat_of.get(line.speaker):
+            if line.roll and log.lines and log.lines[-1].unreadable and log.lines[-1].seat == seat:
+                log.rerolled.append(log.lines.pop())
+            log.lines.append(replace(line, seat=seat, standing=standing[seat]))
+        elif not line.is_emote:
+            log.bystanders.append(line)
+    return log
+
+
+def _parsed(written: Sequence[str]) -> Iterator[LogLine]:
+    for number, text in enumerate(written):
+        spoken, roll = Spoken.of(text[: limits.EMOTE_LENGTH]), pasted_roll(text)
+        if roll:
+            try:
+                roll.claim()
+            except MoveError as error:
+                yield LogLine((number,), replace(spoken, who=roll.who), unreadable=error.cause)
+            else:
+                yield LogLine((number,), spoken, roll)
+        elif spoken.text and not _is_feedback(spoken):
+            unreadable = f"It looks like a roll, and cannot be read. {READABLE_ROLLS}"
+            yield LogLine((number,), spoken, unreadable=unreadable if looks_like_a_roll(spoken.text) else "")
+
+
+def _is_feedback(spoken: Spoken) -> bool:
+    """The game writes its feedback only in the form that names no channel."""
+    return not spoken.channel and bool(_FEEDBACK_SPEAKER.search(spoken.who) or _FEEDBACK.match(spoken.text))
+
+
+def _once_each(lines: Iterator[LogLine]) -> list[LogLine]:
+    kept: list[LogLine] = []
+    for line in lines:
+        for at in reversed(range(max(0, len(kept) - _TWINS_APART), len(kept))):
+            if _is_twin(earlier := kept[at], line):
+                stamp, channel = (
+                    earlier.spoken.stamp or line.spoken.stamp,
+                    earlier.spoken.channel or line.spoken.channel,
+                )
+                both = replace(earlier.spoken, stamp=stamp, channel=channel)
+                kept[at] = replace(earlier, numbers=earlier.numbers + line.numbers, spoken=both)
+                break
+        else:
+            kept.append(line)
+    # A dice bag repeats a roll to the DMs, and the game may write that repeat in both forms too.
+    once: list[LogLine] = []
+    for line in kept:
+        if once and line.roll and _is_repeat(once[-1], line):
+            once[-1] = replace(once[-1], numbers=once[-1].numbers + line.numbers)
+        else:
+            once.append(line)
+    return once
+
+
+def _is_twin(earlier: LogLine, line: LogLine) -> bool:
+    """Whether they are one line's two forms, one with its time and one with its channel; or are of the same second."""
+    one, other = earlier.spoken, line.spoken
+    if (one.who, one.text) != (other.who, other.text):
+        return False
+    if one.stamp and one.stamp == other.stamp:
+        return one.stamp.count(":") == 2
+    untimed = other if one.stamp else one
+    return bool(one.stamp) != bool(other.stamp) and bool(untimed.channel) and len(earlier.numbers) % 2 == 1
+
+
+def _is_repeat(earlier: LogLine, line: LogLine) -> bool:
+    channels = [each.spoken.channel for each in (earlier, line)]
+    return earlier.roll == line.roll and channels.count("dm") == 1
+
+
+def _is_in_the_scene(line: LogLine) -> bool:
+    spoken = line.spoken
+    if spoken.channel == "tell" or spoken.text.startswith(_OUT_OF_CHARACTER):
+        return False
+    if not line.is_emote:
+        return bool(line.roll) or spoken.channel in _IN_CHARACTER
+    # One who has no surname is written with a space before the colon, just as feedback is.
+    is_speech = not spoken.spaced or spoken.channel or spoken.text.startswith(("*", '"', "“"))
+    return bool(is_speech) and spoken.channel in _IN_CHARACTER
+
+
+def _seats_by_speaker(
+    said: Sequence[LogLine], seats: Sequence[str], known: Mapping[str, str], namesakes: dict[str, list[str]]
+) -> dict[str, str]:
+    """A seat has one speaker: the one with just its name, or who has rolled for it before, or the only one to roll."""
+    fitting: dict[str, list[str]] = {}
+    for speaker in dict.fromkeys(line.speaker for line in said):
+        if seat := known_as(speaker, seats):
+            fitting.setdefault(seat, []).append(speaker)
+    rollers, seat_of = {line.speaker for line in said if line.roll}, dict[str, str]()
+    for seat, speakers in fitting.items():
+        if seat in known or any(_same(each, seat) for each in speakers):
+            speakers = [each for each in speakers if _same(each, known.get(seat, seat))]
+        elif len(speakers := [each for each in speakers if each in rollers] or speakers) > 1:
+            namesakes[seat] = speakers
+        seat_of |= dict.fromkeys(speakers, seat)
+    return seat_of
+
+
+def _same(one: str, other: str) -> bool:
+    return compared(one.replace("_", " ")) == compared(other.replace("_", " "))
+
+
+def left_out(line: LogLine, why: str) -> str:
+    return f"Left out, from {line.speaker or 'someone unnamed'}: {quoted(line.spoken.text)}. {why}"
