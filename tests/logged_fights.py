@@ -178,6 +178,8 @@ class _Writer:
         weights = [6 if each.verb in ("attack", "shoot", "cast", "defend") else 1 for each in offers]
         [offer] = random.choices(offers, weights)
         values = random_values(offer, random)
+        for argument in (each for each in offer.arguments if each.name == "target"):
+            values["target"] = tuple(each.label for each in argument.open if each.label in values["target"])
         if offer.verb in ("approach", "retreat"):
             values["feet"] = (str(min(5, question.fighter.feet_left)),)
         if offer.verb == "approach" and question.fighter.distance(self.match.fight.named(values["target"][0])) < 10:

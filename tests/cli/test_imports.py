@@ -6,7 +6,8 @@ from typer.testing import CliRunner
 from dicefight.cli.main import app
 from dicefight.service.tournaments import organising
 from dicefight.service.tournaments.plans import BracketPlan, Plan
-from tests.game_log import DUEL, PARTY
+from tests.game_files import party_and_monster
+from tests.game_log import DUEL, PARTY, logged
 from tests.serving import COMMAND, Seats
 
 THREAD = "[b]Name:[/b] Ana\nRace: elf\nWeapon: axe\nAvailability: any\n\nName: Bo\nWeapon: bow\nAvailability: any\n"
@@ -30,6 +31,34 @@ def test_sheets_with_a_problem_print_nothing_but_the_problem(tmp_path):
     refused = CliRunner().invoke(app, words)
     assert (refused.exit_code, refused.stdout, "Row 3" in refused.stderr) == (1, "", True)
     assert [each["str"] for each in json.loads(CliRunner().invoke(app, [*words, "--keep-good"]).stdout)] == [16]
+
+
+def test_several_of_the_games_files_are_read_at_once(tmp_path):
+    for each in party_and_monster():
+        (tmp_path / each.name).write_bytes(each.data)
+    read = CliRunner().invoke(app, ["sheets", *sorted(map(str, tmp_path.glob("*.??c"))), "--rules", "nwn", "--json"])
+    assert [each["name"] for each in json.loads(read.stdout)] == ["Ana Stormwind", "Ilyra", "Ogre"]
+    assert "Worn items added STR +4" in read.stderr
+
+
+def test_following_asks_where_the_log_is_unclear_in_a_russian_clients_second_file(tmp_path, client):
+    fight = Seats(client, "nwn", [{"name": "Иван"}, {"name": "Bo", "position": 20}], arrangement={"table_dice": True})
+    fight.accepted()
+    rolls = [f"{who}: Roll 1d20: {face} = Total: {face}" for who, face in (("Иван", 19), ("Bo", 2)) * 2]
+    (tmp_path / "nwclientLog1.txt").write_bytes(logged(*rolls[:2]).encode("cp1251"))
+    second = logged("x", "x", "Иван: *бьёт мечом плашмя*", *rolls[2:])
+    (tmp_path / "nwclientLog2.txt").write_bytes(second.encode("cp1251"))
+    link = f"{client.base_url}/s/{fight.tokens['Referee']}"
+    command = [COMMAND, "follow", tmp_path / "nwclientLog1.txt", link, "--from-start", "--encoding", "cp1251"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            process.stdin.write("\n".join(["y", "Иван: approach Bo", "y", ""]))
+            process.stdin.close()
+            assert any("No move is sure to fit" in line for line in process.stdout)
+            assert any("Result:" in line and "Иван rolls attack: [19]" in line for line in process.stdout)
+        finally:
+            process.kill()
+    assert fight.state()["fighters"]["Bo"]["hits"] == 1
 
 
 def test_following_a_log_as_the_game_writes_it(tmp_path, client):

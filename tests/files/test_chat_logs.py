@@ -222,17 +222,13 @@ def test_a_log_with_no_times_can_be_pasted_again():
 
 
 @pytest.mark.parametrize("book", all_rulebooks(), ids=lambda book: book.key)
-def test_in_every_rulebook_rolls_alone_take_the_fight_on(book):
+def test_in_every_rulebook_a_plain_exchange_needs_no_pick(book):
     model = next(iter(book.ready_made.values()), {})
-    referee = Referee(Setup.checked(book, [{**model, "name": name} for name in ("Ana", "Bo")]), "")
-    for face in (17, 4, 12, 9):
-        match = referee.match
-        seat = next((each.fighter.name for each in match.prompt.dice), None) or next(iter(match.duties))
-        before = len(referee.entries)
-        referee.log += f"\n<Serv> {seat} rolled 1d20: {face}  <Total: {face}>"
-        referee.confirm_all()
-        assert referee.entries[before:]
-        assert referee.entries[-1].text.endswith(f"<Total: {face}>") or len(referee.entries) > before + 1
+    rolls = [f"<Serv> {name} rolled 1d20: {face} <Total: {face}>" for name, face in (("Ana", 17), ("Bo", 4)) * 2]
+    log = "\n".join([*rolls[:2], "* Ana goes at him with evocation", *rolls[2:]])
+    referee = Referee(Setup.checked(book, [{**model, "name": name} for name in ("Ana", "Bo")]), log)
+    referee.confirm_all()
+    assert [each.text for each in referee.entries if each.throws] == [each.removeprefix("<Serv> ") for each in rolls]
 
 
 def test_following_goes_on_to_the_games_next_file_and_back(tmp_path):

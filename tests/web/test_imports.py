@@ -4,6 +4,7 @@ from dicefight.rulebooks import rulebook
 from dicefight.service import characters, credentials, house_rules
 from dicefight.service.tournaments import organising
 from dicefight.service.tournaments.plans import BracketPlan, Plan
+from tests.game_files import party_and_monster
 from tests.people import person
 
 pytestmark = pytest.mark.both_databases
@@ -62,3 +63,11 @@ def test_tables_add_to_a_set_of_house_rules(client, community):
         assert send(f"tables/{kind}", data, into="Leaf", keep="all").json()["stored"]
     options = house_rules.named(community, rulebook("shinobi"), "Leaf").options
     assert ([each["name"] for each in options["jutsu"]], options["no_counter"]) == (["Kick"], [["fire", "water"]])
+
+
+def test_the_games_files_are_read_one_by_one_or_together(client):
+    files = party_and_monster()
+    [alone] = client.post("/api/v1/imports/sheets/nwn", content=files[0].data).json()["rows"]
+    assert (alone["values"]["str"], alone["notes"][0].startswith("Worn items added STR +4")) == (20, True)
+    together = client.post("/api/v1/imports/sheets/nwn", files=[("file", (each.name, each.data)) for each in files])
+    assert [row["values"]["name"] for row in together.json()["rows"]] == ["Ana Stormwind", "Ilyra", "Ogre"]

@@ -136,6 +136,7 @@ def fields_of(schema: Schema, values: Mapping[str, Any], prefix: str) -> list[Fi
         made.options = part.get("enum") or part.get("examples") or list(part.get("fills", ()))
         made.fills = json.dumps(part["fills"]) if "fills" in part else ""
         made.catalogue, made.counted = part.get("catalogue", ""), part.get("counted", False)
+        made.common |= bool(made.catalogue and value)
         if kind == "rows":
             made.rows = [fields_of(part["items"], row, f"{made.name}.{n}") for n, row in enumerate(value or ())]
             made.library = [row["name"] for row in part.get("library", ())]

@@ -35,12 +35,12 @@ def aims(match: Match, seat: str, offer: Offer, choice: Choice, emote: str, line
         meant = [each for each in named if each in direct or (each in usual and (choice.most > 1 or not direct))]
     mentioned = [each for each in named if each in able]
     if choice.most > 1:
-        groups: dict[tuple[str, ...], bool] = {}
-        for group, (savers, in_doubt) in product((mentioned, meant), _savers(seat, lines)):
-            groups.setdefault(tuple(each for each in able if each in (*group, *savers)), in_doubt)
-        for targets, in_doubt in groups.items():
-            if targets:
-                yield Aim(targets, int(not set(mentioned) <= set(targets)), in_doubt or not set(meant) <= set(able))
+        areas: dict[tuple[str, ...], Aim] = {}
+        for group, saving in product((mentioned, meant), _savers(seat, lines)):
+            if targets := tuple(each for each in able if each in (*group, *saving.targets)):
+                cost = saving.cost + (not set(mentioned) <= set(targets))
+                areas.setdefault(targets, Aim(targets, cost, saving.guess or not set(meant) <= set(able)))
+        yield from areas.values()
         for target in () if meant else able:
             yield Aim((target,), guess=target != choice.default)
         return
@@ -51,17 +51,18 @@ def aims(match: Match, seat: str, offer: Offer, choice: Choice, emote: str, line
         )
 
 
-def _savers(caster: str, lines: Sequence[LogLine]) -> Iterator[tuple[list[str], bool]]:
-    """Those who make the next run of saves, and whether that is in doubt, since another has spoken within it."""
-    savers, speakers, in_doubt = list[str](), set[str](), False
-    yield [], False
+def _savers(caster: str, lines: Sequence[LogLine]) -> Iterator[Aim]:
+    """Those who make the next run of saves. An emote within the run may begin another move, above all an outsider's."""
+    run, speakers = Aim(()), set[str]()
+    yield run
     for line in lines:
-        if line.is_save and line.seat not in savers:
-            savers.append(line.seat)
-            in_doubt |= bool(speakers - {caster, *savers})
-        elif savers and line.is_emote:
+        if line.is_save and line.seat not in run.targets:
+            savers = (*run.targets, line.seat)
+            cost = costs.OUT_OF_ORDER if speakers - {line.seat} else 0
+            run = Aim(savers, cost, run.guess or bool(speakers - {caster, *savers}))
+        elif run.targets and line.is_emote:
             speakers.add(line.seat)
-            yield list(savers), in_doubt
-        elif savers and not line.is_save:
+            yield run
+        elif run.targets and not line.is_save:
             break
-    yield savers, in_doubt
+    yield run

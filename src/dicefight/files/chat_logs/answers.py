@@ -155,6 +155,8 @@ class Asked:
     def answers(self) -> Iterator[Answer]:
         for way in (each for each in self._ways if each.offer.open):
             base = self._answer(way)
+            if any(isinstance(each, Number) and each.least for each in way.offer.arguments) and not feet_in(base.emote):
+                continue
             choice = next((each for each in way.offer.arguments if isinstance(each, Choice) and each.fighters), None)
             if not (choice and choice.open):
                 yield from self._with_and_without_keywords(base)
@@ -168,7 +170,7 @@ class Asked:
     def _with_and_without_keywords(self, answer: Answer) -> Iterator[Answer]:
         """A roll can show a keyword that no emote has, as Concentration shows `defensively`."""
         yield answer
-        for each in answer.offer.arguments if self.roll and not answer.guess else ():
+        for each in answer.offer.arguments if self.roll else ():
             if isinstance(each, Choice) and _is_keyword(each) and each.name not in answer.values:
                 values = answer.values | {each.name: (each.open[0].label,)}
                 yield replace(answer, values=values, cost=answer.cost + costs.UNNAMED, needs_its_roll=True)
@@ -196,11 +198,12 @@ class Asked:
         above = [each for each in self.lines if each.number < first and each not in self.emotes] * (
             not is_plain or bool(line)
         )
+        is_a_reply = not self.is_a_turn and bool(self.match.position.answers)
         cost = sum(
             amount
             for amount, applies in (
-                (costs.UNNAMED, not is_usual and naming < Naming.PLAINLY),
-                (costs.UNSAID, not (is_plain or emotes or offer.emote_words or self.is_a_turn)),
+                (costs.UNNAMED, not (is_usual or is_a_reply) and naming < Naming.PLAINLY),
+                (costs.UNNAMED_REPLY, is_a_reply and not (is_plain or naming or offer.emote_words)),
                 (costs.NO_EMOTE, offer.emote_words and not emotes),
                 (costs.OTHER_VERB_NAMED, other_verbs and not naming),
                 (costs.OUT_OF_ORDER, above and self.is_a_turn and emotes),
@@ -211,7 +214,6 @@ class Asked:
         kind = self.roll.roll.kind.lower() if self.roll and self.roll.roll else ""
         reasons_for_doubt = (
             not naming and not all(kind.startswith(each) for each in way.picks.values()),
-            any(isinstance(each, Number) and each.least for each in offer.arguments) and not feet_in(_joined(emotes)),
             other_thing,
             any(each is not (line or emotes[-1]) for each in other_verbs),
             self._may_pass and any(map(self.shows_a_move, above)),  # they may have passed, and acted later

@@ -3,7 +3,7 @@
 CLOSE = 2  # a reading that costs less than this more than the cheapest fits as well
 MOST_IN_A_TURN = 8  # past this, even the cheapest reading is doubted
 
-UNSAID = 1  # a choice within another's turn, made without a word
+UNNAMED_REPLY = 1  # a choice within another's turn, such as a parry, for which only a roll speaks
 SILENT_PASS = 2  # a turn with neither an emote nor a roll
 OUT_OF_ORDER = 2  # a line is taken while someone else's is still above it
 NO_EMOTE = 2  # where the rules ask for one

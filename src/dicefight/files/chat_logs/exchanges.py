@@ -13,6 +13,7 @@ from itertools import count
 from typing import Literal
 
 from dicefight.core.dice import Dice
+from dicefight.core.events import Roll
 from dicefight.core.match import Match
 from dicefight.core.offers import Choice
 from dicefight.files.chat_logs import costs
@@ -36,7 +37,7 @@ class Exchange:
 @dataclass(frozen=True)
 class _Ended:
     reading: Reading
-    how: Literal["whole", "waiting", "stuck"]  # the last two, with no roll left and with some
+    how: Literal["whole", "waiting", "stuck"]  # for more of the log, or with rolls that it cannot get to
     unconfirmed: bool
 
     @property
@@ -45,12 +46,16 @@ class _Ended:
 
     @property
     def cost(self) -> int:
-        left = {"whole": 0, "waiting": costs.EMOTES_LEFT * bool(self.reading.rest), "stuck": costs.ROLLS_LEFT}
-        return self.reading.cost + costs.UNEXPLAINED_ROLL * len(self.unexplained) + left[self.how] + self.unconfirmed
+        reading = self.reading
+        has_emotes = any(each.is_emote for each in reading.rest)
+        left = {"whole": 0, "waiting": costs.EMOTES_LEFT * has_emotes, "stuck": costs.ROLLS_LEFT}[self.how]
+        if self.how != "stuck" and any(each.own_roll in reading.rest for each in reading.made):
+            left += costs.OWN_ROLL_LEFT
+        return reading.cost + costs.UNEXPLAINED_ROLL * len(self.unexplained) + left + self.unconfirmed
 
     @property
     def outcome(self) -> object:
-        """Equal for two readings between which there is no need to choose, such as a block and a parry."""
+        """Equal for two readings between which there is no need to choose, since they leave the fight the same."""
         match = self.reading.match
         return match.setup.snapshot(match.fight), match.duties, [each for each in self.reading.rest if each.roll]
 
@@ -107,7 +112,7 @@ class _Search:
         heappush(self._queue, (cost, next(self._order), item))
 
     def _end(self, reading: Reading, whole: bool, unconfirmed: bool = False) -> None:
-        ended = _Ended(reading, "whole" if whole else "stuck" if reading.rolls_left else "waiting", unconfirmed)
+        ended = _Ended(reading, "whole" if whole else "stuck" if reading.is_stuck else "waiting", unconfirmed)
         self._push(ended.cost, ended)
 
     def _extend(self, reading: Reading) -> None:
@@ -162,8 +167,19 @@ def _has_an_area(answer: Answer) -> bool:
 
 def _first_difference(best: _Ended, rival: _Ended) -> int:
     """A reading that only stops sooner is no rival."""
-    pairs = enumerate(zip(best.reading.made, rival.reading.made, strict=False))
-    return next((at for at, (one, other) in pairs if one.line != other.line), len(best.reading.made))
+    ours, theirs = best.reading.made, rival.reading.made
+    for at, (one, other) in enumerate(zip(ours, theirs, strict=False)):
+        if one.line != other.line and not ((roll := _bare_roll(ours, at)) and roll == _bare_roll(theirs, at)):
+            return at
+    return len(ours)
+
+
+def _bare_roll(made: Sequence[Made], at: int) -> object:
+    """What an answer that is only a verb comes to, which is the same for a block and a parry."""
+    answer, rolls = made[at].answer, [each for each in made[at + 1 : at + 2] if not each.answer]
+    if not answer or answer.values or made[at].kind != "shown" or not rolls:
+        return None
+    return rolls[0].used, [each.total for each in rolls[0].events if isinstance(each, Roll)]
 
 
 def _first_doubt(ended: _Ended) -> int:

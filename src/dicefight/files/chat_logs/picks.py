@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from dicefight.core.words import listed, quoted
 from dicefight.files.chat_logs import costs
-from dicefight.files.chat_logs.answers import Asked
+from dicefight.files.chat_logs.answers import Answer, Asked
 from dicefight.files.chat_logs.lines import ChatLog, LogLine
 from dicefight.files.chat_logs.readings import Made, Reading
 
-_MOST_CHOICES = 10
+_MOST_CHOICES, _MOST_TRIED = 8, 100
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,22 @@ def _about_a_roll(start: Reading) -> Pick:
 def _choices(start: Reading, asked: Asked, likeliest: Sequence[Made], at_table: bool) -> list[str]:
     """One for each move and target. The answer that takes no decision is always among them."""
     answers = sorted(asked.answers(), key=lambda each: (not each.naming, each.cost + costs.GUESS * each.guess))
-    tried = [*answers[: 4 * _MOST_CHOICES], *(each for each in answers if each.is_plain)]
-    readings = filter(None, (start.with_answer(asked, each, at_table) for each in tried))
+    tried = [*answers[:_MOST_TRIED], *(each for each in answers[_MOST_TRIED:] if each.is_plain)]
+    readings = sorted(filter(None, (start.with_answer(asked, each, at_table) for each in tried)), key=_unlikeliness)
     choices: dict[object, Made] = {}
     for made in (*likeliest, *(each.made[0] for each in readings)):
         if made.answer and (len(choices) < _MOST_CHOICES - 1 or made.answer.is_plain):
-            choices.setdefault((made.answer.offer.title, made.answer.values.get("target")), made)
+            choices.setdefault(_without_keywords(made.answer), made)
     return [each.line for each in choices.values()]
+
+
+def _unlikeliness(reading: Reading) -> int:
+    return reading.cost + costs.OWN_ROLL_LEFT * bool(reading.made[0].own_roll)
+
+
+def _without_keywords(answer: Answer) -> str:
+    needed = [each.name for each in answer.offer.arguments if each.least]
+    return answer.offer.write({name: each for name, each in answer.values.items() if name in needed})
 
 
 def between_namesakes(log: ChatLog, lines: Sequence[LogLine], owing: Sequence[str]) -> Pick:

@@ -36,6 +36,7 @@ class Made:
     # `opening` is a move that leaves the turn open, such as a step.
     kind: Literal["shown", "idle", "pass", "opening"] = "shown"
     made_up_emote: bool = False
+    own_roll: LogLine | None = None  # one that comes straight after its emote, and that it did not call for at once
     out_of_order: bool = False  # of a roll: someone else's, above it, was still to be explained
 
     @property
@@ -64,6 +65,13 @@ class Reading:
     @property
     def rolls_left(self) -> list[LogLine]:
         return [each for each in self.rest if each.must_be_explained]
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether the log has rolls that it cannot get to. Those of one who has answered may only have come early."""
+        answered = {each.seat for each in self.turn if each.answer and each.kind == "shown"}
+        rolled, left = {each.seat for each in self.turn if not each.answer}, self.rolls_left
+        return len(left) > 1 or any(each.seat not in answered - rolled for each in left)
 
     @property
     def last_roll(self) -> int:
@@ -107,6 +115,9 @@ class Reading:
         if not (wanted := match.wanted(asked.seat)):
             rollless = self._with_no_roll(asked, answer, match, made)
             return self._then(match, rollless) if rollless else None
+        if answer.is_plain and not answer.naming and answer.offer is not asked.offers[0]:
+            made = replace(made, cost=made.cost + costs.UNNAMED)  # a volley, where one shot would do
+        made = replace(made, ends_turn=False)  # to an archer, nocking and loosing are two turns
         after = self._then(match, made)
         if not (line := after.next_roll(wanted) if at_table else None) or line.unreadable:
             is_shown = answer.naming or (answer.is_plain and not at_table)
@@ -177,8 +188,9 @@ class Reading:
             if answer.shares_its_emote:
                 made = replace(made, text=answer.words, used=())
         elif answer.emotes and asked.leads_to_own_roll(answer.emotes[-1]):
-            made = replace(made, cost=made.cost + costs.OWN_ROLL_LEFT)
-        return made.doubted(answer.guess or answer.needs_its_roll or not (answer.naming or is_forced))
+            made = replace(made, own_roll=asked.roll)
+        may_roll_later = bool(asked.roll) and not made.ends_turn  # as when the defender answers before either rolls
+        return made.doubted(answer.guess or answer.needs_its_roll or not (answer.naming or is_forced or may_roll_later))
 
     def _doing_nothing(self, asked: Asked, answer: Answer, made: Made) -> Made:
         unemoted = replace(made, text=answer.words, used=(), cost=0)

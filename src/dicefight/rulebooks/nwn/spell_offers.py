@@ -8,7 +8,7 @@ from dicefight.core.offers import Choice, Offer, Option, keyword
 from dicefight.core.words import counted
 from dicefight.rulebooks.nwn import spellbook, summons
 from dicefight.rulebooks.nwn.metamagic import METAMAGIC, find_casting, label
-from dicefight.rulebooks.nwn.spells import Spell, spell_key
+from dicefight.rulebooks.nwn.spells import Spell, spell_key, with_digits
 from dicefight.rulebooks.nwn.state import Character, Combat
 
 _DISPELS = ("dispel magic", "greater dispel magic")
@@ -25,7 +25,7 @@ def may_receive(spell: Spell, target: Character) -> bool:
 def _option(name: str, spell: Spell, castable: Sequence[str]) -> Option:
     """A spell by its other names too, unless one of those is the caster's name for another casting."""
     first, _, rest = spell.name.partition(" ")
-    names = {spell.name, spell_key(spell.name), spell.same_as or spell.name}
+    names = {spell.name, spell_key(spell.name), spell.same_as or spell.name, with_digits(spell.name)}
     if first in ("mass", "greater", "lesser"):
         names.add(f"{rest} {first}")
     if metamagic := spellbook.prepared_metamagic(name, spell):

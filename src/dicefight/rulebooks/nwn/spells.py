@@ -69,6 +69,12 @@ def spell_key(name: str) -> str:
     return " ".join(words[-1:] + words[:-1] if words[-1:] in (["mass"], ["greater"], ["lesser"]) else words)
 
 
+def with_digits(name: str) -> str:
+    """`summon creature iii` as `summon creature 3`."""
+    digits = {numeral: digit for digit, numeral in _NUMERALS.items()}
+    return " ".join(digits.get(word, word) for word in name.split())
+
+
 class OwnSpell(Form):
     """All that the referee needs to take any spell through N13 to N16 and its save."""
 
