@@ -103,7 +103,7 @@ def test_saves_in_one_line(line):
     ("lines", "filled"),
     [
         ("Weapon: Great Sword +1", {"two_handed": True}),
-        ("Weapon: heavy flail", {"two_handed": True}),
+        ("Weapon: heavy flail.", {"two_handed": True}),
         ("Weapon: flail", {}),
         ("Weapon: spear\nTwo handed: no", {}),
         ("Ranged weapon: Darts of ice", {"range": 20, "ranged_two_handed": False}),

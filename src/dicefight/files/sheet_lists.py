@@ -1,5 +1,6 @@
 """Character sheets, from a party's spreadsheet, their forum posts or a game's own files."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -117,7 +118,7 @@ def _each(value: object) -> list[object]:
 
 def _filled_by(written: str, fills: Mapping[str, Any]) -> dict[str, Any]:
     """The values that go with the longest known name in a text such as `Masterwork heavy flail +1`."""
-    words = fold(written[:200]).split()
+    words = re.findall(r"\w+", fold(written[:200]))
     runs = {"".join(words[start:end]) for start in range(len(words)) for end in range(start + 1, start + 4)}
     known = [name for name in fills if runs & {(joined := fold(name).replace(" ", "")), f"{joined}s"}]
     return dict(fills[max(known, key=len)]) if known else {}
