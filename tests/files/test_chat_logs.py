@@ -213,6 +213,13 @@ def test_an_initiative_that_one_player_pasted_leaves_the_others_to_the_log():
         assert referee.confirm_all()[0] == EXCHANGE
 
 
+def test_talk_from_before_the_fight_is_no_part_of_its_first_move():
+    rolls = [check("Ana", "Dexterity Check", 15), check("Bo", "Dexterity Check", 3, 2)]
+    referee = Referee(Setup.checked(NWN, [ANA, BO]), logged("Ana: Draw, sir!", "Bo: *waits*", *rolls, *SWING, *DUCK))
+    assert referee.proposal().notes == ["Left out: 2 lines of talk from before the fight."]
+    assert referee.confirm_all()[0] == EXCHANGE
+
+
 def test_a_log_with_no_times_can_be_pasted_again():
     log = "\n".join(f"[account] {each.replace(': ', ': [Talk] ', 1)}" for each in (*SWING, *DUCK))
     referee = refereeing([ANA, BO], log)

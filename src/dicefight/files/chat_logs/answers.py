@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product, takewhile
+from itertools import accumulate, product, takewhile
 
+from dicefight.core import limits
 from dicefight.core.match import Match
 from dicefight.core.offers import Argument, Choice, Number, Offer, Values, Word
 from dicefight.core.stock_moves import least_values
@@ -15,6 +16,7 @@ from dicefight.files.chat_logs.emotes import Naming, feet_in, names_things, name
 from dicefight.files.chat_logs.lines import LogLine
 
 TURN = "turn"
+_MOST_EMOTES = 30
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class Asked:
         rolls = [each for each in self.lines if each.must_be_explained]
         end = min((each.number for each in (*rolls[1:2], self.roll) if each), default=float("inf"))
         own = [each for each in own_lines(self.match, self.seat, self.lines) if each.is_emote and each.number < end]
+        lengths = accumulate(len(each.spoken.text) + 1 for each in own)  # one move holds only so much
+        own = [each for each, length in zip(own, lengths, strict=True) if length <= limits.EMOTE_LENGTH][:_MOST_EMOTES]
         return (
             own if self.is_a_turn else [each for each in own if each.number > self.turn_began and self._answers(each)]
         )

@@ -60,6 +60,10 @@ class _Ended:
         return match.setup.snapshot(match.fight), match.duties, [each for each in self.reading.rest if each.roll]
 
 
+# A finished reading, one to go on with, or an answer that is still to be played.
+_Step = _Ended | Reading | Callable[[], Reading | None]
+
+
 def propose(match: Match, lines: Sequence[LogLine]) -> Exchange:
     """It is played on copies that have no seed, so that a proposal never shows what the server's dice will be."""
     if match.fight.result or match.position.proposal:
@@ -89,7 +93,7 @@ def propose(match: Match, lines: Sequence[LogLine]) -> Exchange:
 class _Search:
     def __init__(self, at_table: Callable[[str], bool]) -> None:
         self._at_table = at_table
-        self._queue: list[tuple[int, int, _Ended | Callable[[], Reading | None]]] = []
+        self._queue: list[tuple[int, int, _Step]] = []
         self._order = count()
         self.was_cut_short = False
 
@@ -102,13 +106,15 @@ class _Search:
             _, _, item = heappop(self._queue)
             if isinstance(item, _Ended):
                 found.append(item)
+            elif isinstance(item, Reading):
+                self._extend(item)
             elif (trials := trials + 1) > _MOST_TRIALS:
                 self.was_cut_short = True
             elif reading := item():
-                self._push(reading.cost, partial(self._extend, reading))
+                self._push(reading.cost, reading)
         return sorted(found, key=lambda each: (each.cost, -len(each.reading.made)))
 
-    def _push(self, cost: int, item: _Ended | Callable[[], Reading | None]) -> None:
+    def _push(self, cost: int, item: _Step) -> None:
         heappush(self._queue, (cost, next(self._order), item))
 
     def _end(self, reading: Reading, whole: bool, unconfirmed: bool = False) -> None:
@@ -124,7 +130,7 @@ class _Search:
         if match.fight.result or server_rolls or _is_complete(reading):
             self._end(reading, whole=True)
         elif len(reading.made) < _MOST_MOVES and (rolled := reading.with_a_roll()):
-            self._push(rolled.cost, partial(self._extend, rolled))
+            self._push(rolled.cost, rolled)
             if rolled.made[-1].guess:
                 self._end(reading, whole=False)
         elif len(reading.made) < _MOST_MOVES and (asked := reading.asked()):
@@ -137,7 +143,8 @@ class _Search:
         has_guessed = any(each.guess for each in reading.made)
         for answer in asked.answers() if reading.rest or not at_table else ():
             if not (answer.guess and has_guessed):
-                least = reading.cost + (0 if answer.is_plain else answer.cost) + costs.GUESS * answer.guess
+                is_a_guess = answer.guess or not (answer.is_plain or answer.naming or asked.roll)
+                least = reading.cost + (0 if answer.is_plain else answer.cost) + (costs.GUESS if is_a_guess else 0)
                 self._push(least, partial(self._answered, reading, asked, answer, at_table))
         # What a monster with the server's dice does is in no log, so stopping to ask for it costs nothing.
         self._end(reading, whole=not at_table and not asked.emotes)

@@ -42,15 +42,27 @@ def read(text: str, match: Match, entries: Sequence[Entry]) -> Proposal:
         used = new.lines[:_MOST_EMOTES]  # they are only talk, unless a roll is still to come
         proposal.moves = [f"{each.seat}: emote | {each.spoken.text}" for each in used]
 
+    # What was said before the first roll for initiative is no move, and no part of one.
+    prelude = (
+        [each for each in new.lines if each.is_emote and each.number < used[0].number]
+        if _is_initiative(match, exchange)
+        else []
+    )
     played = set(log.lines).difference(new.lines)
     # One who picks a move in place of that talk still needs its lines, and those that the move takes are then known.
-    proposal.rest = _without(log, [*played, *exchange.unexplained, *(used if exchange.made else ())])
-    proposal.rest_if_skipped = _without(log, [*played, *exchange.unexplained, *(used or pick.lines)])
+    proposal.rest = _without(log, [*played, *prelude, *exchange.unexplained, *(used if exchange.made else ())])
+    proposal.rest_if_skipped = _without(log, [*played, *prelude, *exchange.unexplained, *(used or pick.lines)])
     proposal.settles = len(exchange.made)
     start = max((each.number for each in played), default=-1)
     end = max((each.number for each in used if exchange.made), default=len(log.written))
     proposal.notes = [*_notes(log, exchange, new.by_hand, range(start + 1, end + 1))]
+    if prelude:
+        proposal.notes.append(f"Left out: {counted(len(prelude), 'line')} of talk from before the fight.")
     return proposal
+
+
+def _is_initiative(match: Match, exchange: Exchange) -> bool:
+    return bool(exchange.made) and not match.fight.order and not any(each.answer for each in exchange.made)
 
 
 def _without(log: ChatLog, gone: Collection[LogLine]) -> list[str]:

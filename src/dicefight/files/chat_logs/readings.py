@@ -112,10 +112,13 @@ class Reading:
             return None
         match, made = tried
         made = replace(made, used=answer.emotes, cost=answer.cost, answer=answer, made_up_emote=is_short)
-        if not (wanted := match.wanted(asked.seat)):
+        is_the_lesser = answer.is_plain and answer.offer is not asked.offers[0]
+        # A die that is owed after letting something go by, such as a save, is not that answer's own.
+        declines = is_the_lesser and (asked.is_a_turn or bool(self.match.position.answers))
+        if declines or not (wanted := match.wanted(asked.seat)):
             rollless = self._with_no_roll(asked, answer, match, made)
             return self._then(match, rollless) if rollless else None
-        if answer.is_plain and not answer.naming and answer.offer is not asked.offers[0]:
+        if is_the_lesser and not answer.naming:
             made = replace(made, cost=made.cost + costs.UNNAMED)  # a volley, where one shot would do
         made = replace(made, ends_turn=False)  # to an archer, nocking and loosing are two turns
         after = self._then(match, made)
