@@ -214,6 +214,10 @@ class Referee:
     def __init__(self, setup, log):
         self.match, self.entries, self.log = begun(setup), [], log
 
+    @property
+    def moves_made(self):
+        return sum(not each.text.startswith("emote |") for each in self.entries)
+
     def proposal(self):
         return proposals.read(self.log, self.match, self.entries)
 

@@ -115,6 +115,27 @@ def test_a_known_weapon_sets_what_the_post_leaves_out(lines, filled):
     assert {key: value for key, value in sheet.items() if key != "name" and "weapon" not in key} == filled
 
 
+@pytest.mark.parametrize(
+    ("lines", "sheet"),
+    [
+        ("Holy Avenger - Paladin(6), Sorc(4), Elf", {"classes": {"paladin": 6, "sorcerer": 4}, "race": "elf"}),
+        ("Level 12 Wizard", {"classes": {"wizard": 12}}),
+        ("Class: Barbarian\nLevel: 14", {"classes": {"barbarian": 14}}),
+        ("Off-hand: Large Shield", {"shield": True}),
+        ("Weapon: Mace +3 and Tower Shield", {"weapon": "Mace +3", "shield": True}),
+        ("Weapon: Shortbow", {"ranged_weapon": "Shortbow", "range": 60}),
+        ("Starting stats: Str 14, Dex 12\nFinal stats: Str 18, Dex 12", {"str": 18, "dex": 12}),
+        ("Concentration: 15 ranks (16)\nWill: 12 (14 vs fear)", {"concentration": 16, "will": 12}),
+    ],
+)
+def test_other_ways_of_posting(lines, sheet):
+    assert sheets(f"Name: Ana\n{lines}") == [{"name": "Ana", **sheet}]
+
+
+def test_a_score_with_two_values_is_refused_and_not_dropped():
+    assert "“20 (26 w/ gear)”" in read("Name: Ana\nStats: Str 10, Dex 20 (26 w/ gear)").problems[0]
+
+
 def test_unknown_spells_are_all_named_unless_house_rules_have_them():
     post = "Name: Ana\nSpells: grave chill, haste, bone spear"
     [problem] = read(post).problems

@@ -48,10 +48,10 @@ def test_a_random_fights_log_gives_that_fight_back_or_stops_to_ask(first):
     for seed in range(first, first + 10):
         fight = logged_fight(seed)
         referee = Referee(fight.setup, "\n".join(fight.lines))
-        while (at := len(referee.entries)) < len(fight.moves):
+        while (at := referee.moves_made) < len(fight.moves):
             proposal = referee.proposal()
             referee.confirm(proposal, None if proposal.settles else [fight.moves[at]])
-            assert state_of(referee.match) == fight.states[len(referee.entries)], (seed, proposal.moves)
+            assert state_of(referee.match) == fight.states[referee.moves_made], (seed, proposal.moves)
             assert proposal.settles or proposal.question
             proposed += proposal.settles
         total += len(fight.moves)
@@ -91,6 +91,9 @@ def test_only_the_twin_of_a_line_says_that_it_was_private():
         "Ana: [Tell] *casts fireball*",
         "Ana: [DM] is he evil",
         "Ana: (( brb ))",
+        "Ana: (OOC: dog)",
+        "Ana: [Shout] Server reset in 10 minutes",
+        check("Bo", "Spot Check", 11),
         "Ana Brightwater: *watches*",
         check("Ana Brightwater", "Strength Check", 1),
         "Ana: Roll 1d6: 3 = Total: 3",
@@ -140,11 +143,56 @@ def test_a_save_is_never_an_attack_and_concentration_shows_a_defensive_cast():
         ("slashes at his leg", 'attack "Bo"'),
         ("makes a called shot at his leg", 'attack "Bo" leg'),
         ("tries to disarm him", 'attack "Bo" disarm'),
+        ("does not try to disarm him, and cuts low", 'attack "Bo"'),
+        ('cuts low at him* "I will disarm you, and cast magic missile!" *grins', 'attack "Bo"'),
+        ("drops her sword point and thrusts", 'attack "Bo"'),
     ],
 )
 def test_what_an_emote_names(emote, move):
-    ana = {**ANA, "spells": "shield, magic missile", "feats": "disarm"}
+    ana = {**ANA, "spells": "shield, magic missile", "feats": "disarm", "weapon": "sword"}
     assert moves([ana, BO], [f"Ana: *{emote}*", SWING[1], *DUCK])[0] == f"Ana: {move} | *{emote}*"
+
+
+def test_an_aside_can_name_a_move_and_stays_out_of_the_story():
+    log = [f"{SWING[0]} // sorry, was that my turn?", "Ana: // knockdown", SWING[1], *DUCK]
+    assert moves([{**ANA, "feats": "knockdown"}, BO], log)[0] == 'Ana: attack "Bo" knockdown | *cuts low at his knee*'
+
+
+def test_how_a_blow_was_taken_is_told_and_is_no_part_of_a_later_move():
+    answer = ["Bo: *brings the axe down*", check("Bo", "Strength Check", 2), check("Ana", "Dexterity Check", 9)]
+    log = [*SWING, *DUCK, "Ana: *grins, and thinks of a knockdown*", *answer, *SWING, *DUCK]
+    made = moves([{**ANA, "feats": "knockdown"}, BO], log)
+    assert (made[2], made[-2:]) == ("Ana: emote | *grins, and thinks of a knockdown*", EXCHANGE)
+
+
+def test_a_defence_that_was_not_rolled_does_not_take_the_next_attacks_roll():
+    log = [*SWING, "Bo: *takes it*", "Bo: *chops at her head*", check("Bo", "Strength Check", 12)]
+    made, asked = refereeing([ANA, BO], [*log, check("Ana", "Dexterity Check", 9)]).confirm_all()
+    assert (made, asked.question.startswith("Bo is to defend")) == (EXCHANGE[:1], True)
+
+
+def test_a_cure_on_her_is_not_on_the_caster():
+    cleric = {"name": "Cade", "team": "a", "spells": "cure light wounds"}
+    [move] = moves([cleric, {**ANA, "team": "a"}, {**BO, "position": 50}], ["Cade: *casts cure light wounds on her*"])
+    assert move.startswith('Cade: cast cure light wounds "Ana"')
+
+
+def test_a_speaker_with_a_title_is_the_fighter():
+    assert moves([ANA, BO], [*(f"Lady {each}" for each in SWING), *DUCK]) == EXCHANGE
+
+
+def test_a_skill_check_before_the_fight_is_not_initiative():
+    rolls = [check("Ana", "Taunt Check", 1), check("Ana", "Dexterity Check", 15), check("Bo", "Dexterity Check", 3, 2)]
+    referee = Referee(Setup.checked(NWN, [ANA, BO]), logged(*rolls, *SWING, *DUCK))
+    assert referee.confirm_all()[0] == EXCHANGE
+
+
+def test_a_paste_that_ends_between_a_lines_two_forms_counts_it_once():
+    *first, twin = "".join(doubled(*SWING, *DUCK)).splitlines()
+    referee = refereeing([ANA, BO], "\n".join(first))
+    referee.confirm_all()
+    referee.log = twin
+    assert referee.proposal().rest == []
 
 
 def test_a_charge_is_a_move_only_if_the_attack_needs_it():
@@ -165,6 +213,11 @@ def test_a_charge_is_a_move_only_if_the_attack_needs_it():
         (
             [{**ANA, "spells": "shield"}, BO],
             ["Ana: *raises her shield*", "Bo: *swings at her head*", check("Bo", "Strength Check", 3)],
+            "Ana: pass",
+        ),
+        (
+            [{**ANA, "shield": True}, BO],
+            ["Ana: *holds her ground*", "Bo: *comes on*", check("Bo", "Strength Check", 19), SWING[1]],
             "Ana: pass",
         ),
         ([ANA, BO], [check("Bo", "Strength Check", 9), check("Ana", "Dexterity Check", 9)], "Ana: pass"),

@@ -111,6 +111,7 @@ class Rulebook(Generic[S]):
     topics: Mapping[str, Topic]
     # For a verb, a keyword or a topic whose own word would mislead, the pattern by which a logged emote names it.
     emote_cues: Mapping[str, str] = field(default_factory=dict)
+    side_rolls: frozenset[str] = frozenset()  # kinds of logged roll, in lower case, that no move calls for
     consents: Sequence[Consent] = ()
     carried: Sequence[Carried] = ()
     needs_everyone: bool = False  # not even a referee can begin the fight until all have accepted

@@ -1,5 +1,6 @@
 """Whom a move in a chat log may have been aimed at."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -44,6 +45,8 @@ def aims(match: Match, seat: str, offer: Offer, choice: Choice, emote: str, line
         for target in () if meant else able:
             yield Aim((target,), guess=target != choice.default)
         return
+    if not named and re.search(r"(?i)\b(on|at|upon|over) (her|him|them)\b", emote):
+        meant = [each for each in usual if each != seat]
     likely = meant or [*mentioned, *([choice.default] if choice.default else usual)]
     for target in able:
         yield Aim(

@@ -62,6 +62,10 @@ def _joined(emotes: Sequence[LogLine]) -> str:
     return " ".join(each.spoken.text for each in emotes)
 
 
+def _actions(emotes: Sequence[LogLine]) -> str:
+    return " ".join(each.action for each in emotes)
+
+
 def _things(argument: Argument) -> dict[str, tuple[str, ...]]:
     """What an argument must name, such as a spell, by all of its names."""
     if isinstance(argument, Word) and argument.least:
@@ -117,10 +121,12 @@ class Asked:
     def _answers(self, line: LogLine) -> bool:
         """Whether the emote can be an answer within another's turn, and is not for the fighter's own next one."""
         verbs = (self.question.topic, *(each.verb for each in self.offers if each.verb != "pass"))
-        return any(self.names(line, each) for each in verbs) or not self.shows_a_move(line)
+        if any(self.names(line, each) for each in verbs) or not self.shows_a_move(line):
+            return True
+        return self.leads_to_own_roll(line) and not (self.names(line, "attack") or speaks_of_casting(line.action))
 
     def names(self, line: LogLine, word: str) -> Naming:
-        return names_word(line.spoken.text, word, self.match.setup.rulebook.emote_cues)
+        return names_word(line.action, word, self.match.setup.rulebook.emote_cues)
 
     def shows_a_move(self, line: LogLine) -> bool:
         """Whether anyone's line seems to begin a move of its own."""
@@ -129,14 +135,14 @@ class Asked:
         book = self.match.setup.rulebook
         verbs = {each.verb for each in self.offers} if self.is_a_turn else {"pass", *book.emote_cues} & book.verbs
         is_named = any(self.names(line, verb) == Naming.PLAINLY for verb in verbs)
-        return (is_named or speaks_of_casting(line.spoken.text)) and line.standing
+        return (is_named or speaks_of_casting(line.action)) and line.standing
 
     @cached_property
     def _ways(self) -> list[_Way]:
         """Barred offers are among them, so that an emote which names one is not taken for something else."""
         things = [{each.name: labels for each in offer.arguments if (labels := _things(each))} for offer in self.offers]
         spellings = {label: names for each in things for labels in each.values() for label, names in labels.items()}
-        named = {line: names_things(line.spoken.text, spellings) for line in self.emotes}
+        named = {line: names_things(line.action, spellings) for line in self.emotes}
         return [
             _Way(
                 offer,
@@ -153,19 +159,21 @@ class Asked:
         if picks:
             keywords = [each for each in picks if each in self.match.setup.rulebook.keywords and self.names(line, each)]
             return min(Naming.PLAINLY if each in keywords else named.get(each, Naming.NONE) for each in picks)
-        lacks_feet = any(isinstance(each, Number) for each in offer.arguments) and feet_in(line.spoken.text) is None
+        lacks_feet = any(isinstance(each, Number) for each in offer.arguments) and feet_in(line.action) is None
         return min(self.names(line, offer.verb), Naming.IN_PASSING if lacks_feet else Naming.PLAINLY)
 
     def answers(self) -> Iterator[Answer]:
         for way in (each for each in self._ways if each.offer.open):
             base = self._answer(way)
-            if any(isinstance(each, Number) and each.least for each in way.offer.arguments) and not feet_in(base.emote):
+            if any(isinstance(each, Number) and each.least for each in way.offer.arguments) and not feet_in(
+                _actions(base.emotes)
+            ):
                 continue
             choice = next((each for each in way.offer.arguments if isinstance(each, Choice) and each.fighters), None)
             if not (choice and choice.open):
                 yield from self._with_and_without_keywords(base)
                 continue
-            for aim in aims(self.match, self.seat, way.offer, choice, base.emote, self.lines):
+            for aim in aims(self.match, self.seat, way.offer, choice, _actions(base.emotes), self.lines):
                 values, cost = base.values | {choice.name: aim.targets}, base.cost + aim.cost
                 yield from self._with_and_without_keywords(
                     replace(base, values=values, cost=cost, guess=base.guess or aim.guess)
@@ -181,54 +189,58 @@ class Asked:
 
     def _answer(self, way: _Way) -> Answer:
         offer, naming = way.offer, max(way.namings.values(), default=Naming.NONE)
-        line = next((each for each, how in way.namings.items() if how and how == naming), None)
+        naming_lines = [each for each, how in way.namings.items() if how and how == naming]
+        # Each spell has an emote of its own, while an attack may be described over several.
+        line = naming_lines[-1 if offer.emote_words else 0] if naming_lines else None
         is_plain = offer.title == self.match.setup.rulebook.topics[self.question.topic].plainly
         is_usual = is_plain or (offer.title == self.offers[0].title and not way.picks)
-        emotes = self._emotes_of(
-            offer, line or (self.emotes[0] if self.emotes and is_plain and self.is_a_turn else None)
-        )
-        values = (
-            least_values(offer) | self._details(offer, emotes) | {name: (each,) for name, each in way.picks.items()}
-        )
-
-        rivals = [
-            (other, each) for other in self._ways for each in emotes if other.is_plain_in(each) and other is not way
+        passes = is_plain and self.is_a_turn and self.emotes
+        emotes = self._emotes_of(offer, line or (self.emotes[0] if passes else None))
+        picks = {name: (each,) for name, each in way.picks.items()}
+        others = [
+            (other, each) for other in self._ways for each in emotes if other is not way and other.is_plain_in(each)
         ]
-        other_thing = any(other.picks and not way.is_plain_in(each) for other, each in rivals)
         other_verbs = [
-            each for other, each in rivals if other.offer.open and not other.picks and other.offer.verb != offer.verb
+            each for other, each in others if other.offer.open and not other.picks and other.offer.verb != offer.verb
         ]
-        first = min((each.number for each in (line or next(iter(emotes), None), self.roll) if each), default=-1)
-        above = [each for each in self.lines if each.number < first and each not in self.emotes] * (
-            not is_plain or bool(line)
-        )
+        above = self._above(line or next(iter(emotes), None)) if line or not is_plain else []
         is_a_reply = not self.is_a_turn and bool(self.match.position.answers)
-        cost = sum(
-            amount
-            for amount, applies in (
-                (costs.UNNAMED, not (is_usual or is_a_reply) and naming < Naming.PLAINLY),
-                (costs.UNNAMED_REPLY, is_a_reply and not (is_plain or naming or offer.emote_words)),
-                (costs.NO_EMOTE, offer.emote_words and not emotes),
-                (costs.OTHER_VERB_NAMED, other_verbs and not naming),
-                (costs.OUT_OF_ORDER, above and self.is_a_turn and emotes),
-            )
-            if applies
+        other_thing = any(other.picks and not (way.picks and way.is_plain_in(each)) for other, each in others)
+        faults = (
+            (costs.EMOTES_LEFT, other_thing),
+            (costs.UNNAMED, not (is_usual or is_a_reply) and naming < Naming.PLAINLY),
+            (costs.UNNAMED_REPLY, is_a_reply and not (is_plain or naming or offer.emote_words)),
+            (costs.NO_EMOTE, offer.emote_words and not emotes),
+            (costs.OTHER_VERB_NAMED, other_verbs and (not naming or offer.emote_words)),
+            (costs.OUT_OF_ORDER, above and self.is_a_turn and emotes),
         )
         # The dice bag's Wisdom Check says `dodge wis` as well as any emote.
         kind = self.roll.roll.kind.lower() if self.roll and self.roll.roll else ""
-        reasons_for_doubt = (
+        doubts = (
             not naming and not all(kind.startswith(each) for each in way.picks.values()),
             other_thing,
             any(each is not (line or emotes[-1]) for each in other_verbs),
-            self._may_pass and any(map(self.shows_a_move, above)),  # they may have passed, and acted later
+            self.may_pass and any(map(self.shows_a_move, above)),  # they may have passed, and acted later
         )
-        is_shared = bool(rivals) or (bool(emotes) and self.leads_to_own_roll(emotes[-1]))
         return Answer(
-            offer, values, emotes, naming, cost, is_plain, any(reasons_for_doubt), not (is_usual or naming), is_shared
+            offer,
+            least_values(offer) | self._details(offer, emotes, line) | picks,
+            emotes,
+            naming,
+            cost=sum(amount for amount, applies in faults if applies),
+            is_plain=is_plain,
+            guess=any(doubts),
+            needs_its_roll=not (is_usual or naming),
+            shares_its_emote=bool(others) or (bool(emotes) and self.leads_to_own_roll(emotes[-1])),
         )
 
+    def _above(self, emote: LogLine | None) -> list[LogLine]:
+        """The lines, other than the fighter's emotes, that an answer from this emote or their roll would go past."""
+        first = min((each.number for each in (emote, self.roll) if each), default=-1)
+        return [each for each in self.lines if each.number < first and each not in self.emotes]
+
     @property
-    def _may_pass(self) -> bool:
+    def may_pass(self) -> bool:
         return self.match.setup.rulebook.topics[self.question.topic].plainly == "pass"
 
     def _below(self, line: LogLine) -> Sequence[LogLine]:
@@ -239,11 +251,12 @@ class Asked:
 
     def _emotes_of(self, offer: Offer, line: LogLine | None) -> tuple[LogLine, ...]:
         """A move that one emote names leaves the later ones to later moves. Any other takes them all."""
-        if not self.emotes and offer.emote_words and self.roll:  # some roll first, and then describe it
-            after = takewhile(lambda each: each.is_emote and not self.shows_a_move(each), self._below(self.roll))
-            return tuple(each for each in after if each.seat == self.roll.seat)
         if not line:
-            return tuple(self.emotes)
+            after = self._below(self.roll) if self.roll and offer.emote_words else ()  # some roll first
+            own = [each for each in takewhile(lambda each: each.is_emote, after) if each.seat == self.seat]
+            next_roller = next((each.seat for each in after if not each.is_emote), "")
+            fitting = (each for each in own if self.names(each, offer.verb) or not self.shows_a_move(each))
+            return (*self.emotes, *(fitting if next_roller != self.seat else ()))
         run = list(takewhile(lambda each: each in self.emotes and not self._names_a_way(each), self._below(line)))
         is_a_step = any(isinstance(each, Number) for each in offer.arguments)
         if run and not offer.emote_words and (is_a_step or self.leads_to_own_roll(run[-1])):
@@ -253,11 +266,12 @@ class Asked:
     def _names_a_way(self, line: LogLine) -> bool:
         return self.shows_a_move(line) or any(way.namings[line] for way in self._ways)
 
-    def _details(self, offer: Offer, emotes: Sequence[LogLine]) -> Values:
-        """The keywords, choices and distances that the emotes give."""
-        values = Values()
+    def _details(self, offer: Offer, emotes: Sequence[LogLine], naming: LogLine | None) -> Values:
+        """The keywords, choices and distances that the emotes give. An earlier emote may be about the last blow."""
+        values, start = Values(), emotes.index(naming) if naming else -1
+        emotes = [*(each for each in emotes if len(each.action.split()) < 3), *emotes[start:]]
         for argument in offer.arguments:
-            if isinstance(argument, Number) and (feet := feet_in(_joined(emotes))) is not None:
+            if isinstance(argument, Number) and (feet := feet_in(_actions(emotes))) is not None:
                 values[argument.name] = (str(feet),)
             elif isinstance(argument, Choice) and not argument.fighters and not _things(argument):
                 named = [each.label for each in argument.open if any(self.names(line, each.label) for line in emotes)]

@@ -6,6 +6,7 @@ MOST_IN_A_TURN = 8  # past this, even the cheapest reading is doubted
 UNNAMED_REPLY = 1  # a choice within another's turn, such as a parry, for which only a roll speaks
 SILENT_PASS = 2  # a turn with neither an emote nor a roll
 OUT_OF_ORDER = 2  # a line is taken while someone else's is still above it
+OWNERS_ROLL = 2  # for a summon, in someone else's turn, when it may be the owner's own
 NO_EMOTE = 2  # where the rules ask for one
 UNNAMED = 2  # a move that is not the usual one, or a keyword, that no emote names plainly
 OTHER_VERB_NAMED = 2

@@ -13,7 +13,7 @@ _CASTS = (
 )
 _SURELY_CASTS = re.compile(r" (cast|conjur|chant|invok|inton|hurl|unleash|summon)(es|s|ing) ")
 _SUFFERS = r"(from|by|against|off|under|dodges|resists|avoids|evades)( the| his| her| their| \w+)?"
-_PASSES = r"(?<=^ )(pass(es)?|waits?|does nothing)"
+_PASSES = r"(?<=^ )(pass(es)?|waits?|does nothing)|and waits(?= $)"
 
 
 class Naming(IntEnum):
@@ -55,7 +55,8 @@ def names_things(text: str, things: Mapping[str, Iterable[str]]) -> dict[str, Na
         if name and name in words and (found := re.search(f" {re.escape(name)}s? ", words)):
             before, words = words[: found.start()], words.replace(found[0], " … ")
             if not re.search(f" {_SUFFERS}$", before):
-                is_plain = " " in name or before.endswith("[") or re.search(rf" {_CASTS}( \w+){{0,3}}$", before)
+                is_new = " " in name and not re.search(r" (the|that)( \w+)?$", before)
+                is_plain = is_new or before.endswith("[") or re.search(rf" {_CASTS}( \w+){{0,3}}$", before)
                 named[label] = max(named.get(label, Naming.NONE), Naming.PLAINLY if is_plain else Naming.IN_PASSING)
     return named
 

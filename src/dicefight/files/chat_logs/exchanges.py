@@ -30,6 +30,7 @@ _LINES_AHEAD, _MOST_MOVES, _MOST_TRIALS = 200, 100, 600
 class Exchange:
     made: Sequence[Made] = ()
     unexplained: Sequence[LogLine] = ()  # rolls among its lines that no move calls for
+    talk: Sequence[LogLine] = ()  # emotes above it that begin no move, such as how the last blow was taken
     waits: bool = False  # for lines that the log does not have yet
     pick: Pick = field(default_factory=Pick)  # if nothing can be proposed
 
@@ -84,10 +85,18 @@ def propose(match: Match, lines: Sequence[LogLine]) -> Exchange:
         last_roll = Reading(trial, (), made[:sure]).last_roll
         unexplained = [each for each in best.reading.rest if not each.is_emote and each.number < last_roll]
         is_whole = made[sure - 1].ends_turn
-        return Exchange(made[:sure], unexplained if is_whole else (), waits=not is_whole and best.how == "waiting")
+        waits = not is_whole and best.how == "waiting"
+        return Exchange(made[:sure], unexplained if is_whole else (), _talk(start, made[:sure]), waits)
     is_tied = any(_first_difference(best, each) == 0 for each in rivals) and bool(made) and not made[0].guess
     likeliest = [each.reading.made[0] for each in (best, *others) if each.reading.made]
     return Exchange(pick=to_pick(start, likeliest, is_tied, best.how == "waiting", match.dice.at_table))
+
+
+def _talk(start: Reading, made: Sequence[Made]) -> list[LogLine]:
+    used, asked = [line for each in made for line in each.used], start.asked()
+    first = min((each.number for each in used), default=-1)
+    above = [each for each in start.rest if each.is_emote and each.number < first]
+    return [each for each in above if asked and not asked.shows_a_move(each)][:_MOST_MOVES]
 
 
 class _Search:

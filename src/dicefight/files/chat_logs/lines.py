@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.errors import MoveError, SetupError
-from dicefight.core.fight import Fight
+from dicefight.core.match import Match
 from dicefight.core.names import known_as
 from dicefight.core.pasted import READABLE_ROLLS, Pasted, Spoken, looks_like_a_roll, pasted_roll
 from dicefight.core.words import compared, quoted
+from dicefight.files.chat_logs.speech import action_in, in_character, is_marked
 
-_OUT_OF_CHARACTER = ("//", "((", "!", "/")
-_IN_CHARACTER = ("", "talk", "whisper", "shout")
+_COMMANDS = ("!", "/")
+_IN_CHARACTER = ("", "talk", "whisper")
 # The game's feedback about a fighter has their name where a speaker's would be: `Ana damages Bo: 5`.
 _FEEDBACK_SPEAKER = re.compile(r" (attacks|attempts|casts|casting|damages|killed|uses) ")
 _FEEDBACK = re.compile(
@@ -32,11 +32,14 @@ class LogLine:
     unreadable: str = ""  # why what looks like a roll cannot be used
     seat: str = ""
     standing: bool = False  # its fighter is in the fight
+    action: str = ""  # of an emote: the words that can name a move
+    is_side_roll: bool = False  # such as Spot, which no move calls for
 
     @property
     def must_be_explained(self) -> bool:
         """True of a d20. Other dice, and those of the fallen, are often rolled for fun."""
-        return self.standing and (self.roll.sides == 20 if self.roll else bool(self.unreadable))
+        is_a_d20 = self.roll.sides == 20 if self.roll else bool(self.unreadable)
+        return is_a_d20 and self.standing and not self.is_side_roll
 
     @property
     def number(self) -> int:
@@ -70,19 +73,23 @@ class ChatLog:
     namesakes: dict[str, list[str]] = field(default_factory=dict)  # for a seat, the speakers who could each be it
 
 
-def read_log(text: str, fight: Fight[Any], known_speakers: Mapping[str, str]) -> ChatLog:
+def read_log(text: str, match: Match, known_speakers: Mapping[str, str]) -> ChatLog:
     """`known_speakers` has, for some seats, the name under which they have rolled in this fight."""
     if len(written := text.replace("\r\n", "\n").split("\n")) > limits.LOG_LINES:
         raise SetupError(f"Paste at most {limits.LOG_LINES:,} lines at a time.")
     log = ChatLog(written)
-    said = [line for line in _once_each(_parsed(written)) if _is_in_the_scene(line)]
-    standing = {each.name: each.in_fight for each in fight.fighters}
+    every = _once_each(_parsed(written))
+    is_doubled = any(each.spoken.stamp and each.spoken.channel and len(each.numbers) > 1 for each in every)
+    said = _with_actions([each for each in every if _is_in_the_scene(each, is_doubled)])
+    standing = {each.name: each.in_fight for each in match.fight.fighters}
     seat_of = _seats_by_speaker(said, [*standing], known_speakers, log.namesakes)
     for line in said:
         if seat := seat_of.get(line.speaker):
             if line.roll and log.lines and log.lines[-1].unreadable and log.lines[-1].seat == seat:
                 log.rerolled.append(log.lines.pop())
-            log.lines.append(replace(line, seat=seat, standing=standing[seat]))
+            kind = re.sub(" (skill )?check$", "", line.roll.kind.lower()) if line.roll else ""
+            is_side_roll = kind in match.setup.rulebook.side_rolls
+            log.lines.append(replace(line, seat=seat, standing=standing[seat], is_side_roll=is_side_roll))
         elif not line.is_emote:
             log.bystanders.append(line)
     return log
@@ -148,15 +155,30 @@ def _is_repeat(earlier: LogLine, line: LogLine) -> bool:
     return earlier.roll == line.roll and channels.count("dm") == 1
 
 
-def _is_in_the_scene(line: LogLine) -> bool:
+def _is_in_the_scene(line: LogLine, is_doubled: bool) -> bool:
     spoken = line.spoken
-    if spoken.channel == "tell" or spoken.text.startswith(_OUT_OF_CHARACTER):
+    if spoken.channel == "tell" or (spoken.text.startswith(_COMMANDS) and not spoken.text.startswith("//")):
         return False
     if not line.is_emote:
-        return bool(line.roll) or spoken.channel in _IN_CHARACTER
-    # One who has no surname is written with a space before the colon, just as feedback is.
-    is_speech = not spoken.spaced or spoken.channel or spoken.text.startswith(("*", '"', "“"))
-    return bool(is_speech) and spoken.channel in _IN_CHARACTER
+        return bool(line.roll) or (spoken.channel in _IN_CHARACTER and not spoken.text.startswith(("//", "((")))
+    # Feedback has no twin. Without twins to go by, it has a space before its colon, but so has one with no surname.
+    may_be_feedback = not spoken.channel and (spoken.spaced or is_doubled)
+    return spoken.channel in _IN_CHARACTER and (not may_be_feedback or spoken.text.startswith(("*", '"', "“")))
+
+
+def _with_actions(lines: Sequence[LogLine]) -> list[LogLine]:
+    """Takes out what is out of character. A short aside on a line of its own goes with its speaker's emote above."""
+    by_marks, kept = any(is_marked(each.spoken.text) for each in lines if each.is_emote), list[LogLine]()
+    for line in lines:
+        text, label = in_character(line.spoken.text)
+        if not line.is_emote:
+            kept.append(line)
+        elif text:
+            action = f"{action_in(text, by_marks)} {label}".strip()
+            kept.append(replace(line, spoken=replace(line.spoken, text=text), action=action))
+        elif label and kept and kept[-1].is_emote and kept[-1].speaker == line.speaker:
+            kept[-1] = replace(kept[-1], numbers=kept[-1].numbers + line.numbers, action=f"{kept[-1].action} {label}")
+    return kept
 
 
 def _seats_by_speaker(
@@ -167,6 +189,10 @@ def _seats_by_speaker(
     for speaker in dict.fromkeys(line.speaker for line in said):
         if seat := known_as(speaker, seats):
             fitting.setdefault(seat, []).append(speaker)
+    others = {line.speaker for line in said}.difference(*fitting.values())
+    for seat in (each for each in seats if each not in fitting):  # with a title, as in `Summoned Dire Wolf`
+        if titled := sorted(each for each in others if f" {compared(seat)} " in f" {compared(each)} "):
+            fitting[seat] = titled
     rollers, seat_of = {line.speaker for line in said if line.roll}, dict[str, str]()
     for seat, speakers in fitting.items():
         if seat in known or any(_same(each, seat) for each in speakers):

@@ -1,8 +1,10 @@
 """What a referee is asked where a chat log gives no move for certain."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from dicefight.core.names import REFEREE
 from dicefight.core.words import listed, quoted
 from dicefight.files.chat_logs import costs
 from dicefight.files.chat_logs.answers import Answer, Asked
@@ -27,7 +29,7 @@ def to_pick(
     if not asked or start.with_a_roll():
         return _about_a_roll(start)
     duty = f"{asked.seat} is to {start.match.duties[asked.seat]}"
-    choices = _choices(start, asked, likeliest, at_table(asked.seat))
+    choices = [*_surrenders(asked), *_choices(start, asked, likeliest, at_table(asked.seat))]
     if not at_table(asked.seat):
         return Pick(f"{duty}, with the server's dice. What do they do?", choices, asked.emotes)
     if log_ends or not rolls:
@@ -45,7 +47,8 @@ def _about_a_roll(start: Reading) -> Pick:
             return Pick(waits=True)
         return Pick("The log goes on without that roll. Enter it, or have it rolled.", lines=start.rolls_left[:1])
     (line, wanted), rolled = owed, start.with_a_roll()
-    question = f"{wanted.fighter.name}'s next roll in the log is {quoted(line.spoken.text)}, which may not be that one."
+    owing = f"{wanted.fighter.name} is to roll for {wanted.purpose}"
+    question = f"{owing}, and their next roll in the log is {quoted(line.spoken.text)}."
     return Pick(question, [rolled.made[0].line] if rolled else [], [line])
 
 
@@ -55,14 +58,28 @@ def _choices(start: Reading, asked: Asked, likeliest: Sequence[Made], at_table: 
     tried = [*answers[:_MOST_TRIED], *(each for each in answers[_MOST_TRIED:] if each.is_plain)]
     readings = sorted(filter(None, (start.with_answer(asked, each, at_table) for each in tried)), key=_unlikeliness)
     choices: dict[object, Made] = {}
-    for made in (*likeliest, *(each.made[0] for each in readings)):
-        if made.answer and (len(choices) < _MOST_CHOICES - 1 or made.answer.is_plain):
+    named = [each.made[0] for each in readings if not _unlikeliness(each)[0]][:1]
+    for made in (
+        *(each for each in likeliest if not each.guess),
+        *named,
+        *likeliest,
+        *(each.made[0] for each in readings),
+    ):
+        is_aimless = made.guess and made.kind == "opening" and made.answer and not made.answer.values
+        if made.answer and not is_aimless and (len(choices) < _MOST_CHOICES - 1 or made.answer.is_plain):
             choices.setdefault(_without_keywords(made.answer), made)
     return [each.line for each in choices.values()]
 
 
-def _unlikeliness(reading: Reading) -> int:
-    return reading.cost + costs.OWN_ROLL_LEFT * bool(reading.made[0].own_roll)
+def _surrenders(asked: Asked) -> list[str]:
+    """A referee cannot yield for a player, and rules a forfeit."""
+    said = [each.spoken.text for each in asked.emotes if re.search(r"(?i)\b(yield|surrender)s?\b", each.spoken.text)]
+    return [f'{REFEREE}: forfeit "{asked.seat}" | {text}' for text in said[:1]]
+
+
+def _unlikeliness(reading: Reading) -> tuple[bool, int]:
+    made = reading.made[0]
+    return not (made.answer and made.answer.naming), reading.cost + (costs.OWN_ROLL_LEFT if made.own_roll else 0)
 
 
 def _without_keywords(answer: Answer) -> str:

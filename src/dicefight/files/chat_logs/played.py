@@ -71,6 +71,8 @@ def unplayed(lines: Sequence[LogLine], first_line: str, entries: Sequence[Entry]
     """`entries` are the fight's latest, and `owing` the seats that have yet to roll the dice that it now waits for."""
     marked = _BOOKMARK.fullmatch(first_line.strip())
     settled, rolls = int(marked[1]) if marked else 0, _rolls(entries)
+    if rolls and rolls[-1].stamp and lines and lines[0].spoken.channel and not lines[0].spoken.stamp:
+        lines = lines[1:] if rolls[-1].fits(lines[0]) else lines  # the last paste ended between a line's two forms
     by_time = _by_time([each for each in rolls if each.stamp], lines)
     anchor = max((line.number for line, rolled in by_time.items() if rolled.entry <= settled or not marked), default=-1)
     # Whatever was rolled before the last timed roll is either above it in this log, or in an earlier one.

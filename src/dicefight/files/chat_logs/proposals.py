@@ -30,17 +30,23 @@ class Proposal:
 
 def read(text: str, match: Match, entries: Sequence[Entry]) -> Proposal:
     """`entries` are the fight's latest."""
-    log = read_log(text, match.fight, known_speakers(entries))
+    log = read_log(text, match, known_speakers(entries))
     owing = [each.fighter.name for each in match.prompt.dice]
     new = unplayed(log.lines, log.written[0], entries, owing)
     exchange = Exchange(pick=between_namesakes(log, new.lines, owing)) if log.namesakes else propose(match, new.lines)
-    pick, used = exchange.pick, [line for each in exchange.made for line in each.used]
+    pick, used = exchange.pick, [*exchange.talk, *(line for each in exchange.made for line in each.used)]
     events = [event for each in exchange.made for event in each.events]
     whole = not (exchange.waits or pick.waits)
-    proposal = Proposal([each.line for each in exchange.made], events, whole, pick.question, [*pick.choices])
+    proposal = Proposal(
+        [*map(_told, exchange.talk), *(each.line for each in exchange.made)],
+        events,
+        whole,
+        pick.question,
+        [*pick.choices],
+    )
     if not exchange.made and (pick.waits or not pick.question) and all(each.is_emote for each in new.lines):
         used = new.lines[:_MOST_EMOTES]  # they are only talk, unless a roll is still to come
-        proposal.moves = [f"{each.seat}: emote | {each.spoken.text}" for each in used]
+        proposal.moves = [*map(_told, used)]
 
     # What was said before the first roll for initiative is no move, and no part of one.
     prelude = (
@@ -52,13 +58,17 @@ def read(text: str, match: Match, entries: Sequence[Entry]) -> Proposal:
     # One who picks a move in place of that talk still needs its lines, and those that the move takes are then known.
     proposal.rest = _without(log, [*played, *prelude, *exchange.unexplained, *(used if exchange.made else ())])
     proposal.rest_if_skipped = _without(log, [*played, *prelude, *exchange.unexplained, *(used or pick.lines)])
-    proposal.settles = len(exchange.made)
+    proposal.settles = len(exchange.talk) + len(exchange.made)
     start = max((each.number for each in played), default=-1)
     end = max((each.number for each in used if exchange.made), default=len(log.written))
     proposal.notes = [*_notes(log, exchange, new.by_hand, range(start + 1, end + 1))]
     if prelude:
         proposal.notes.append(f"Left out: {counted(len(prelude), 'line')} of talk from before the fight.")
     return proposal
+
+
+def _told(line: LogLine) -> str:
+    return f"{line.seat}: emote | {line.spoken.text}"
 
 
 def _is_initiative(match: Match, exchange: Exchange) -> bool:

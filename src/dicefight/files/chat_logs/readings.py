@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from dicefight.core.claims import is_an_ability_check
@@ -92,7 +93,15 @@ class Reading:
 
     def next_roll(self, wanted: Wanted) -> LogLine | None:
         own = own_lines(self.match, wanted.fighter.name, self.rest)
-        return next((each for each in own if each.unreadable or (each.roll and each.roll.sides == wanted.sides)), None)
+        rolls = [each for each in own if each.unreadable or (each.roll and each.roll.sides == wanted.sides)]
+        if wanted.purpose != "initiative":
+            return next((each for each in rolls if not each.is_side_roll or _is_for(each, wanted)), None)
+        # Any kind will do, unless a Dexterity check follows before anyone has said a word.
+        silence = (
+            list(takewhile(lambda each: not each.is_emote, self.rest[self.rest.index(rolls[0]) :])) if rolls else []
+        )
+        fitting = (each for each in rolls if each in silence and not _is_unusual_initiative(each))
+        return next(fitting, rolls[0] if rolls else None)
 
     def owed_roll(self) -> tuple[LogLine, Wanted] | None:
         """The first roll in the log of any who owe one."""
@@ -123,23 +132,22 @@ class Reading:
         made = replace(made, ends_turn=False)  # to an archer, nocking and loosing are two turns
         after = self._then(match, made)
         if not (line := after.next_roll(wanted) if at_table else None) or line.unreadable:
-            is_shown = answer.naming or (answer.is_plain and not at_table)
+            is_shown = (answer.naming or answer.is_plain) if not at_table else answer.naming and not after.rolls_left
             return self._then(match, made.doubted(answer.guess or answer.needs_its_roll or not is_shown))
         if not answer.is_plain and _is_another_save(line, wanted) and not answer.naming:
             return None
         rolled, fit = after._rolling(line, wanted)
         if not rolled:
             return None
-        # A keyword that only a roll shows cannot rest on a roll that belongs to a later move.
-        began = answer.emotes[0].number if answer.emotes else -1
-        is_later = any(
-            asked.shows_a_move(each) for each in after.rest if each.is_emote and began < each.number < line.number
-        )
-        is_unshown = answer.needs_its_roll and (fit != "right" or is_later)
+        # A roll that comes after the start of another move is more likely that move's.
+        began = answer.emotes[0].number if answer.emotes and asked.is_a_turn else asked.turn_began
+        between = [each for each in self.rest if began < each.number < line.number]
+        later = [each for each in between if each.is_emote and each not in answer.emotes and asked.shows_a_move(each)]
+        is_unshown = answer.needs_its_roll and (fit != "right" or bool(later))
         is_misfit = fit == "wrong" and not (answer.is_plain or answer.emotes)
-        return replace(
-            rolled, made=(*self.made, made.doubted(answer.guess or is_unshown or is_misfit), rolled.made[-1])
-        )
+        is_taken = any(each.seat == line.seat for each in later) or (asked.may_pass and _has_an_attack(between, line))
+        made = made.doubted(answer.guess or is_unshown or is_misfit or is_taken)
+        return replace(rolled, made=(*self.made, made, rolled.made[-1]))
 
     def _tried(self, seat: str, text: str) -> tuple[Match, Made] | None:
         trial = copy(self.match)
@@ -168,6 +176,8 @@ class Reading:
             together |= {each.seat for each in self.turn}
         above = [each for each in self.rolls_left if each.number < line.number and each.seat not in together]
         cost = costs.OUT_OF_ORDER if above else 0
+        if line.seat != seat and any(each.seat != seat for each in self.turn):
+            cost += costs.OWNERS_ROLL
         if is_wrong or any(each.kind for each in differed):
             cost += costs.WRONG_KIND
         elif not kind and any(each.pasted != each.own for each in differed):
@@ -212,5 +222,19 @@ class Reading:
         return replace(made if is_next else unemoted, kind="pass", cost=costs.SILENT_PASS).doubted(is_next)
 
 
+def _has_an_attack(lines: Sequence[LogLine], own: LogLine) -> bool:
+    """Whether someone else has both emoted and rolled, so that a roll which follows may be a defence."""
+    emoted = {each.seat for each in lines if each.is_emote} - {own.seat}
+    return any(each.must_be_explained and each.seat in emoted for each in lines)
+
+
 def _is_another_save(line: LogLine, wanted: Wanted) -> bool:
-    return line.is_save and fold(wanted.purpose) not in fold(line.spoken.text)
+    return line.is_save and not _is_for(line, wanted)
+
+
+def _is_for(line: LogLine, wanted: Wanted) -> bool:
+    return fold(wanted.purpose) in fold(line.spoken.text)
+
+
+def _is_unusual_initiative(line: LogLine) -> bool:
+    return not line.roll or fold(line.roll.kind).partition(" ")[0] not in ("", "dexterity", "initiative")

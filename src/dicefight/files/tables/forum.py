@@ -65,7 +65,11 @@ def _along_the_line(label: str, value: str, key_of: KeyOf) -> Iterator[tuple[str
 
 def _grouped(label: str, value: str, key_of: KeyOf) -> list[tuple[str, str]]:
     """`Saves: Fort +11, Ref +2` is two."""
-    items = [] if key_of(label) else [_LOOSELY.fullmatch(each.strip()) for each in re.split("[,;|/]", value)]
+    items = (
+        []
+        if key_of(label)
+        else [_LOOSELY.fullmatch(each.strip()) for each in re.split(r"[,;|/](?![^()]{0,60}\))", value)]
+    )
     pairs = [(each[1], each[2]) for each in items if each]
     return pairs if len(pairs) == len(items) and any(key_of(word) for word, _ in pairs) else []
 

@@ -6,7 +6,7 @@ from dicefight.core.sheet_sources import GameFiles, SheetSources
 from dicefight.rulebooks.nwn import entry, state, status, tactics, turns
 from dicefight.rulebooks.nwn.appendix import appendix, catalogue_entries
 from dicefight.rulebooks.nwn.builds import rewrite_builds
-from dicefight.rulebooks.nwn.emote_cues import EMOTE_CUES
+from dicefight.rulebooks.nwn.emote_cues import EMOTE_CUES, SIDE_ROLLS
 from dicefight.rulebooks.nwn.game_files import characters
 from dicefight.rulebooks.nwn.narration import NARRATOR
 from dicefight.rulebooks.nwn.powers import NwnPowers
@@ -44,6 +44,7 @@ NWN = Rulebook(
         "mercy": Topic("spare or kill the fallen", "spare", {"spare": "Always spare them"}),
     },
     emote_cues=EMOTE_CUES,
+    side_rolls=SIDE_ROLLS,
     carried=[
         Carried(
             key="defensive_roll_used",

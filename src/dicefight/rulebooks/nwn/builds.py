@@ -19,6 +19,14 @@ _SAVES = re.compile(
     r"((?:[-+−0-9 ]{1,6}/){2}[-+−0-9 ]{1,6})"
 )
 _LEVEL = re.compile(r"[0-9]{1,2}: ?[^\W\d][\w ]*\([0-9]{1,2}\):?(.*)")
+_SHORT_NAMES = {
+    "barb": "barbarian", "sorc": "sorcerer", "pal": "paladin", "wiz": "wizard", "ftr": "fighter",
+    "rdd": "red dragon disciple", "wm": "weapon master", "sd": "shadowdancer", "cot": "champion of torm",
+}  # fmt: skip
+_WITH_A_SHIELD = re.compile(
+    r"(?i)(?:(?:off[- ]?|left )hand:|(?P<weapon>weapons?: .+?)(?:,| and| &| with))[\w +]{0,30} shield(?: \+\d+)?"
+)
+_ONLY_A_LEVEL = re.compile(r"(?i)\W*level\W*:\W*([0-9]{1,2})\W*")
 _SCORE_GAIN = re.compile(r"(?i)\(?\b(?:str|dex|con|int|wis|cha) ?[+=] ?[0-9]+\)?")
 _ITEM_WITH_A_COLON = re.compile(
     r"(?i)((epic |greater )?(weapon|spell|skill) (focus|speciali[sz]ation)|improved critical|epic spell"
@@ -45,11 +53,17 @@ def _line(line: str, named: bool) -> str:
             )
     if fold(text).startswith("saving throw bonuses:"):  # against spells, fear and so on, which are no labels
         return "Saving throw bonuses: some"
+    if re.fullmatch(r"(?i)weapon:.*\b(\w*bow|sling)( \+\d+)?", text) and not re.search(",| and ", text):
+        return f"Ranged {text}"
+    if shield := _WITH_A_SHIELD.fullmatch(text):
+        return f"{shield['weapon']} | Shield: yes" if shield["weapon"] else "Shield: yes"
     return f" {line}" if _ITEM_WITH_A_COLON.match(text) else line  # the indent keeps it in the list above it
 
 
 def _build(lines: list[str]) -> list[str | None]:
     """One character's lines."""
+    if any(fold(line[:20]).startswith("final stats") for line in lines):
+        lines = [re.sub(r"(?i)^(\W*(starting|base) stats):.*", r"\1: superseded", line) for line in lines]
     result: list[str | None] = [*lines]
     _gather_classes(lines, result)
     levels = {at: found[1] for at, line in enumerate(lines) if (found := _LEVEL.fullmatch(line[:_LONGEST].strip()))}
@@ -65,8 +79,11 @@ def _gather_classes(lines: list[str], result: list[str | None]) -> None:
     """Gives one label to `Fighter(4), Rogue(13), Halfling`, and to a run of lines such as `Rogue: 2`."""
     label = next(((at, found[1]) for at, line in enumerate(lines) if (found := _CLASSES.match(line))), None)
     if label and label[1].strip():
-        if _is_classes(label[1]):
-            result[label[0]] = _labelled(label[1])
+        level = next((found[1] for found in map(_ONLY_A_LEVEL.fullmatch, lines) if found), "")
+        text = label[1] if any(map(str.isdigit, label[1])) else f"{label[1]} {level}"
+        if _is_classes(text):
+            result[label[0]] = _labelled(text)
+            result[:] = [None if text != label[1] and _ONLY_A_LEVEL.fullmatch(each or "") else each for each in result]
         return
     start = label[0] + 1 if label else 0
     for is_classes, group in groupby(range(start, len(lines)), key=lambda at: _is_classes(lines[at])):
@@ -80,7 +97,10 @@ def _gather_classes(lines: list[str], result: list[str | None]) -> None:
 
 
 def _parts(text: str) -> list[str]:
-    return [part.strip(" -*•\t") for part in re.split("[,/]", text)]
+    """Without the build's title, and with `Level 12 Sorc` as `sorcerer 12`."""
+    parts = [part.strip(" -*•\t") for part in re.split("[,/]", re.sub(r"^\D+ [-–—] (?=\D)", "", text))]
+    parts = [re.sub(r"(?i)^(?:level|lvl) ([0-9]{1,2}) (\D+)$", r"\2 \1", part) for part in parts]
+    return [re.sub(r"^\w+", lambda word: _SHORT_NAMES.get(word[0].lower(), word[0]), part) for part in parts]
 
 
 def _is_race(part: str) -> bool:

@@ -57,8 +57,11 @@ def _score(value: object) -> object:
 
 
 def _total(value: object) -> object:
-    """Builds give a skill as its ranks and then its total, `6(8)`."""
-    return _BRACKETED_TOTAL.sub(r"\1", value.replace("−", "-")) if isinstance(value, str) else value
+    """Builds give a skill as its ranks and then its total, `6(8)` or `6 + 2 = 8`. `(14 vs poison)` is an aside."""
+    if not isinstance(value, str):
+        return value
+    text = re.sub(r"(?i) ranks?\b| ?\([^()]{0,20}\bvs\b[^()]{0,30}\)|\b\d{1,3} ?\+ ?\d{1,3} ?= ?", "", value)
+    return _BRACKETED_TOTAL.sub(r"\1", text.replace("−", "-"))
 
 
 def read_skills(value: object) -> object:
