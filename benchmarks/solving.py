@@ -7,8 +7,9 @@ from pathlib import Path
 
 from benchmarks.measuring import report, timed
 from benchmarks.peers import with_icepool, with_numpy, with_open_spiel
-from dicefight.odds.drache import duels, exchanges, solver
-from dicefight.odds.drache.exchanges import Reserves
+from dicefight.rulebooks.drache.solver import duels, exchanges
+from dicefight.rulebooks.drache.solver import value_tables as solver
+from dicefight.rulebooks.drache.solver.exchanges import Reserves
 
 TERMS = solver.Terms(7, late_augment=False, tied_twenty="wins")
 STYLED = {

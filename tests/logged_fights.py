@@ -12,9 +12,9 @@ from dicefight.core.match import Match
 from dicefight.core.pasted import pasted_roll
 from dicefight.core.setup import Setup
 from dicefight.core.stock_moves import written
+from dicefight.core.ways import random_values
 from dicefight.files.chat_logs import proposals
 from dicefight.files.chat_logs.played import bookmark
-from dicefight.odds.random_play import random_values
 from dicefight.rulebooks.nwn import NWN
 
 _NAMES = ["Ana Stormwind", "Bo", "Ilyra Vane", "Grukk", "Maëlle", "Cy of the Vale"]

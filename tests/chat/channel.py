@@ -4,8 +4,9 @@ import asyncio
 
 from dicefight.chat.conversation import Conversation, guarded
 from dicefight.chat.herald import Herald
-from dicefight.chat.messages import Heard, Person
+from dicefight.chat.messages import Heard
 from dicefight.service import credentials
+from dicefight.service.chat.holds import Person
 from dicefight.service.keeper import Keeper
 
 

@@ -191,3 +191,11 @@ def test_an_organiser_seats_an_imported_entrant_and_restores_dropped_seats(inn, 
     assert "Cy as Kay" in inn.say("Olga: restore")
     assert "no seat" in inn.say("Cy: draw")
     assert "the champion is Bors" in inn.say("Olga: restore yes", "Cy: yield")
+
+
+def test_a_challenge_is_checked_as_it_is_made(inn):
+    assert "A clock gives from" in inn.say("Ana: challenge Bo clock=5")
+    assert "table or server" in inn.say("Ana: challenge Bo dice=tabel")
+    assert "No challenge is waiting" in inn.say("Bo: accept")
+    inn.say("Ana: challenge Bo dice=Table", "Bo: accept")
+    assert inn.bout.record.arrangement.table_dice

@@ -12,7 +12,7 @@ from dicefight.chat.discord.bot import DiscordBot
 from dicefight.chat.messages import Message
 from dicefight.core.stock_moves import stock_emote
 from dicefight.core.story import Span, line
-from dicefight.service import moves
+from dicefight.service import making
 from dicefight.service.bots import DiscordSettings
 from dicefight.store.chat import FEEDS
 from tests.chat.discord_stand_in import CHANNEL, TOKEN, StandIn, user
@@ -117,11 +117,11 @@ def test_a_long_status_is_split_and_not_cut(fights, service):
         thread = service.posted("Waiting for")["channel_id"]
         with fights.changing(the_fight(fights).id) as change:
             for ruling in ("join The goblin from beyond the hills x10", "skip"):
-                moves.impose(change, f"{ruling} | why not")
+                making.impose(change, f"{ruling} | why not")
             names = [each.name for each in change.bout.fight.fighters]
             for name in names:
                 for condition in conditions:
-                    moves.impose(change, f"add {name} {condition} 9 | cursed")
+                    making.impose(change, f"add {name} {condition} 9 | cursed")
         service.command(CY, "status")
         parts = eventually(
             lambda: (

@@ -11,7 +11,7 @@ from dicefight.core.offers import Offer
 from dicefight.core.replay import RULING, YIELD
 from dicefight.core.setup import Setup
 from dicefight.core.stock_moves import written
-from dicefight.odds.random_play import random_values
+from dicefight.core.ways import random_values
 
 NAMES = ["Ana", "Bo", "Cy of the Vale", "Dée", "_Ash_", "007"]
 # How likely each kind of move is, beside an answer that the fight is waiting for.

@@ -1,16 +1,19 @@
 """Against figures from independent solvers, against icepool, and against the real engine."""
 
 from copy import copy
+from dataclasses import replace
 from math import sqrt
 
 import icepool
 import pytest
 
 from dicefight.core.errors import DicefightError
+from dicefight.core.setup import Setup
 from dicefight.odds.blind import blind
-from dicefight.odds.chances import chances, odds
+from dicefight.odds.chances import chances, is_exact, odds
 from dicefight.odds.estimates import sample
 from dicefight.rulebooks import rulebook
+from dicefight.rulebooks.drache import ARMED
 from tests.conformance.walks import Walk
 from tests.paper import play
 
@@ -130,3 +133,15 @@ def test_too_many_hits_are_refused_and_too_many_archers_are_simulated():
             odds(position(ANA_FIRST, rules=rules, hits=21))
     crowds = [position({f"A{n}": [] for n in range(count)}, rules="drache-archery") for count in (8, 9)]
     assert [chances(each, 20).exact for each in crowds] == [True, False]
+
+
+def test_the_solver_declines_options_and_rules_that_it_does_not_model():
+    class Sudden(ARMED.options):
+        sudden_death: bool = False
+
+    def exact(book, **options):
+        return is_exact(blind(Setup.checked(book, [{"name": "Ana"}, {"name": "Bo"}], options)))
+
+    assert exact(replace(ARMED, options=Sudden))
+    assert not exact(replace(ARMED, options=Sudden), sudden_death=True)
+    assert not exact(replace(ARMED, turn=lambda table, duel: ARMED.turn(table, duel)))

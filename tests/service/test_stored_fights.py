@@ -16,7 +16,7 @@ from dicefight.core.sheets import Sheet
 from dicefight.core.story import dump_event
 from dicefight.rulebooks import KEYS, all_rulebooks, rulebook
 from dicefight.service import backups
-from dicefight.service import fights as loading
+from dicefight.service import repository as loading
 from dicefight.service.community import Community
 from dicefight.service.fights import Fights
 from dicefight.store import fights as stored

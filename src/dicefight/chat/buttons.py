@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from dicefight.chat.messages import Button
 from dicefight.core import log, menu
-from dicefight.core.offers import Choice, Number, Offer, Values, Word
+from dicefight.core.offers import Number
 from dicefight.core.replay import ASIDE
-from dicefight.core.stock_moves import least_values
+from dicefight.core.ways import likely_ways
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError
 
@@ -25,27 +25,13 @@ class Quick:
         return log.digest(self.text)[:10]
 
 
-def _ways(offer: Offer) -> list[Values]:
-    """The plainest, then one for each other target or word, or else for each keyword."""
-    plain = least_values(offer)
-    if word := next((each for each in offer.arguments if isinstance(each, Word) and each.least), None):
-        return [plain | {word.name: (each,)} for each in word.suggestions]
-    choices = [each for each in offer.arguments if isinstance(each, Choice) and not each.fixed]
-    if several := next((each for each in choices if each.least and len(each.open) > 1), None):
-        return [plain | {several.name: (option.label,)} for option in several.open[:4]]
-    return [
-        plain,
-        *(plain | {each.name: (each.open[0].label,)} for each in choices if not each.least and len(each.open) == 1),
-    ]
-
-
 def quick_moves(bout: Bout, seat: str) -> list[Quick]:
     topics = (*bout.setup.rulebook.topics, menu.CONSENT, menu.ROLL, ASIDE)
     offers = [offer for section in bout.playing.menu(seat) if section.topic in topics for offer in section.open]
     ranked = []
     for offer in offers:
         unfinished = bool(offer.emote_words) or any(isinstance(each, Number) and each.least for each in offer.arguments)
-        for rank, values in enumerate(_ways(offer)):
+        for rank, values in enumerate(likely_ways(offer)):
             label = (
                 offer.title
                 if offer.arguments and isinstance(offer.arguments[-1], Number)

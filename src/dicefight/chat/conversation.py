@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from dicefight.chat import buttons, challenging, fighting, organising
-from dicefight.chat.holds import Holds
 from dicefight.chat.messages import Heard, Message, Reply
 from dicefight.chat.parley import Parley
 from dicefight.core import menu, rulings
@@ -16,7 +15,8 @@ from dicefight.core.names import has_speaker
 from dicefight.core.pasted import pasted_roll
 from dicefight.core.plain_roll import plain_roll
 from dicefight.rulebooks import all_rulebooks
-from dicefight.service import characters, credentials, seats
+from dicefight.service import characters, seats
+from dicefight.service.chat.holds import Holds
 from dicefight.service.errors import ForbiddenError
 from dicefight.service.fights import Fights
 
@@ -24,15 +24,12 @@ _log = logging.getLogger(__name__)
 
 
 def _link(parley: Parley) -> Reply:
-    with parley.community.database.writing():
-        code = credentials.spend(parley.community, "chat-code", parley.rest)
-        parley.holds.take_away("account:", parley.heard.who)
-        parley.holds.give(f"account:{code.account_id}", parley.heard.who)
+    parley.holds.link_account(parley.heard.who, parley.rest)
     return Reply.aside("You are linked to your account, and can fight as its characters.")
 
 
 def _rejoin(parley: Parley) -> Reply:
-    whispers = parley.holds.give(parley.holds.by_code(parley.rest).subject, parley.heard.who, "it")
+    whispers = parley.give(parley.holds.by_code(parley.rest).subject, parley.heard.who, "it")
     return Reply(private=[Message.of("It is yours again.")], whispers=whispers)
 
 

@@ -23,9 +23,8 @@ from dicefight.service.record import Ticket
 
 def speaking_seat(bout: Bout, ticket: Ticket) -> str:
     """Of the player's seats, one that is asked something, and otherwise their first."""
-    own, match = bout.player(ticket).seats, bout.playing
-    asked = (*match.duties, *(each.fighter.name for each in match.prompt.questions))
-    return next((seat for seat in asked if seat in own), own[0])
+    own = bout.player(ticket).seats
+    return next((seat for seat in bout.playing.asked if seat in own), own[0])
 
 
 def is_open(parley: Parley) -> bool:

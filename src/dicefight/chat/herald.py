@@ -9,23 +9,23 @@ from typing import Protocol
 
 from dicefight.chat.buttons import buttons_for
 from dicefight.chat.conversation import Conversation
-from dicefight.chat.messages import Button, Message, Person
+from dicefight.chat.messages import Button, Message
 from dicefight.chat.parley import shareable, tag
 from dicefight.core.events import PhraseAdded, SeedSealed
 from dicefight.core.log import Entry
 from dicefight.core.names import REFEREE
 from dicefight.core.story import Line, line
 from dicefight.service.bout import Bout
+from dicefight.service.chat.feeds import Feeds
+from dicefight.service.chat.holds import Person
 from dicefight.service.events import Accepted, Began, SeatTaken
 from dicefight.service.tournaments.overview import overview
-from dicefight.store import schema
-from dicefight.store.chat import FEEDS, Feed, behind
+from dicefight.store.chat import Feed
 
 _log = logging.getLogger(__name__)
 _SECONDS_BETWEEN_LOOKS, _SECONDS_AFTER_A_FAILURE = 0.4, 5
 _ENTRIES_AT_A_TIME = 5  # of one fight, before the others have their turn
 _ENTRIES_IN_AN_INTRODUCTION = 200
-_KEPT_SECONDS = 7 * 86_400
 _UNTOLD = {each.tag for each in (SeatTaken, Accepted, Began, SeedSealed, PhraseAdded)}
 
 
@@ -41,11 +41,12 @@ class Herald:
         self._talk = conversation
         self._outlet = outlet
         self._community = conversation.fights.community
+        self._feeds = Feeds(self._community, conversation.holds.network)
         self._resting: dict[str, float] = {}
         self.news = asyncio.Event()
 
     async def run(self) -> None:
-        await asyncio.to_thread(self._forget_the_old)
+        await asyncio.to_thread(self._feeds.forget_the_old)
         while True:
             self.news.clear()
             try:
@@ -60,38 +61,14 @@ class Herald:
         """One round of the rooms. False if there was nothing to tell."""
         now = asyncio.get_running_loop().time()
         self._resting = {subject: until for subject, until in self._resting.items() if until > now}
-        feeds = [each for each in await asyncio.to_thread(self._behind) if each[0].subject not in self._resting]
-        for feed, is_fight in feeds:
+        feeds = [each for each in await asyncio.to_thread(self._feeds.behind) if each[0].subject not in self._resting]
+        for feed, kind in feeds:
             try:
-                await (self._tell_fight if is_fight else self._tell_tournament)(feed)
+                await (self._tell_fight if kind == "fights" else self._tell_tournament)(feed)
             except Exception as error:  # one room that cannot be posted to must not hold up the others
                 _log.warning("Could not post to %s: %r", feed.channel, error)
                 self._resting[feed.subject] = now + _SECONDS_AFTER_A_FAILURE
         return bool(feeds)
-
-    def _behind(self) -> list[tuple[Feed, bool]]:
-        with self._community.database.reading() as connection:
-            tables = schema.fights, schema.tournaments
-            return [
-                (feed, each is schema.fights)
-                for each in tables
-                for feed in behind(connection, self._talk.holds.network, each)
-            ]
-
-    def _forget_the_old(self) -> None:
-        with self._community.database.writing() as connection:
-            for feed in FEEDS.remove(
-                connection,
-                FEEDS.c.updated_at < self._community.clock() - _KEPT_SECONDS,
-                over=True,
-                network=self._talk.holds.network,
-            ):
-                self._talk.holds.take_away(f"seat:{feed.subject}/")
-
-    def _save(self, feed: Feed) -> Feed:
-        with self._community.database.writing() as connection:
-            FEEDS.put(connection, feed := replace(feed, updated_at=self._community.clock()))
-        return feed
 
     async def _tell_fight(self, feed: Feed) -> None:
         fights = self._talk.fights
@@ -99,7 +76,7 @@ class Herald:
         posted = feed.posted if feed.posted <= bout.record.last_entry else bout.record.last_entry - 1  # after a restore
         if not feed.room:
             room = await self._outlet.open_room(feed.channel, bout.setup.title, bout.id)
-            feed = await asyncio.to_thread(self._save, replace(feed, room=room))
+            feed = await asyncio.to_thread(self._feeds.save, replace(feed, room=room))
         most = _ENTRIES_AT_A_TIME if feed.revision else _ENTRIES_IN_AN_INTRODUCTION
         entries = await asyncio.to_thread(fights.log, bout, posted, posted + most)
         # What leads up to the fight is told as one message, and after that each move is its own.
@@ -107,10 +84,10 @@ class Herald:
             last = batch[-1].number if batch else posted
             if message := await asyncio.to_thread(self._message, bout, batch, last, introducing=not feed.revision):
                 await self._outlet.post(feed.room, message)
-            feed = await asyncio.to_thread(self._save, replace(feed, posted=last, revision=-1))
+            feed = await asyncio.to_thread(self._feeds.save, replace(feed, posted=last, revision=-1))
         if feed.posted >= bout.record.last_entry:
             await asyncio.to_thread(
-                self._save, replace(feed, revision=bout.revision, over=bout.status in ("finished", "declined"))
+                self._feeds.save, replace(feed, revision=bout.revision, over=bout.status in ("finished", "declined"))
             )
         else:
             self.news.set()
@@ -152,21 +129,14 @@ class Herald:
         event = await asyncio.to_thread(overview, self._community, feed.subject)
         for bracket in event.brackets:
             bouts = [each.fight for each in bracket.bouts if each.fight and each.status in ("ready", "live")]
-            await asyncio.to_thread(self._follow, feed, bouts)
+            await asyncio.to_thread(self._feeds.follow_new, bouts, feed.channel)
             if bracket.status == "over" and (ending := f"{bracket.id} {bracket.champion}") not in feed.told:
                 said = f"{event.plan.name}, {bracket.plan.name}: the champion is {bracket.champion or 'nobody'}."
                 await self._outlet.post(
                     feed.channel, Message([line(said, tone="end")], key=f"{bracket.id}-{event.revision}")
                 )
-                feed = await asyncio.to_thread(self._save, replace(feed, told=[*feed.told, ending]))
-        await asyncio.to_thread(self._save, replace(feed, revision=event.revision))
-
-    def _follow(self, tournament: Feed, fight_ids: Sequence[str]) -> None:
-        with self._community.database.writing() as connection:
-            for each in fight_ids:
-                FEEDS.add(
-                    connection, Feed(tournament.network, each, tournament.channel, updated_at=self._community.clock())
-                )
+                feed = await asyncio.to_thread(self._feeds.save, replace(feed, told=[*feed.told, ending]))
+        await asyncio.to_thread(self._feeds.save, replace(feed, revision=event.revision))
 
 
 def _verb_to_begin(bout: Bout) -> str:

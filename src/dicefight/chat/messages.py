@@ -4,12 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from dicefight.core.story import Line, line
-
-
-@dataclass(frozen=True)
-class Person:
-    nick: str
-    identities: tuple[str, ...]  # the most lasting first
+from dicefight.service.chat.holds import Person
 
 
 @dataclass(frozen=True)
@@ -56,3 +51,9 @@ class Reply:
     @classmethod
     def aside(cls, *texts: str) -> "Reply":
         return cls(private=[Message.of(*texts)])
+
+
+def whispered_code(who: Person, code: str | None, what: str) -> list[tuple[Person, Message]]:
+    """The private message that gives someone the code for what they hold, if there is a code."""
+    advice = f"If you or I lose the connection, take {what} up again by telling me in private: rejoin {code}"
+    return [(who, Message.of(advice))] if code else []

@@ -1,33 +1,31 @@
 """Tournaments in chat, and what an organiser can do about seats."""
 
-from dataclasses import replace
-
-from dicefight.chat.holds import entrant_subject, seat_subject
-from dicefight.chat.messages import Message, Person, Reply
+from dicefight.chat.messages import Message, Reply, whispered_code
 from dicefight.chat.parley import Parley, shareable, tag
 from dicefight.core.errors import DicefightError, SetupError
 from dicefight.core.names import find_name
 from dicefight.core.sheets import filled
 from dicefight.core.words import fold, listed
+from dicefight.service.chat.holds import Person, entrant_subject, seat_subject
 from dicefight.service.errors import ConflictError, NotFoundError
 from dicefight.service.tournaments import entering, organising, running
 from dicefight.service.tournaments.overview import BracketShown, Overview, overview
 from dicefight.service.tournaments.plans import Entry
-from dicefight.store.chat import FEEDS, HOLDS, Hold
+from dicefight.store.chat import Hold
 
 ENTER = "enter NAME, RACE, WEAPON, BRACKET, AVAILABILITY"
 _MOST_SHOWN = 12
 
 
 def _event(parley: Parley) -> Overview:
-    if not (feeds := parley.feeds("tournaments")):
+    if not (feeds := parley.tournament_feeds):
         raise NotFoundError(f"No tournament is held here. Its organiser brings one in with {parley.prefix}watch NAME.")
     return overview(parley.community, feeds[0].subject, parley.account)
 
 
 def _organised_brackets(parley: Parley) -> list[BracketShown]:
     """Those of this channel's tournament, if it has one and the speaker organises it."""
-    if parley.feeds("tournaments") and (event := _event(parley)).you_organise:
+    if parley.tournament_feeds and (event := _event(parley)).you_organise:
         return event.brackets
     return []
 
@@ -37,14 +35,13 @@ def watch(parley: Parley) -> Reply:
     subject = parley.rest.rpartition("/")[2]
     if "/f/" in parley.rest:
         bout = parley.fights.visible(subject, None)
-        with parley.community.database.reading() as connection:
-            if FEEDS.get(connection, network=parley.holds.network, subject=bout.id):
-                raise ConflictError("That fight is told in a channel already.")
-        parley.follow(bout.id, bout.record.last_entry)
+        if parley.feeds.is_followed(bout.id):
+            raise ConflictError("That fight is told in a channel already.")
+        parley.feeds.follow(bout.id, parley.channel, bout.record.last_entry)
         return Reply()
     with organising.reading(parley.community, organising.find(parley.community, subject)) as held:
         held.require(parley.organiser())
-    parley.follow(held.tournament.id)
+    parley.feeds.follow(held.tournament.id, parley.channel)
     return Reply.aloud(f"{held.plan.name} is held here. To sign up: {parley.prefix}{ENTER}")
 
 
@@ -55,14 +52,8 @@ def enter(parley: Parley) -> Reply:
         raise SetupError(f"Say {parley.prefix}{ENTER}. If a name holds a comma, put ; between them all.")
     given = dict(zip(("name", "race", "weapon", "bracket", "availability"), parts, strict=True))
     entry = filled(Entry, given | {"player": "" if parley.account else who.nick, "ready_made": given["race"]}, "")
-    with parley.community.database.writing():
-        # One who has changed nick since their last entry is still the same person (D25).
-        earlier = [each.player for each in parley.holds.entrants(who) if not each.account_id]
-        entry = entry.model_copy(update={"player": earlier[0]}) if earlier and entry.player else entry
-        entrant = entering.enter(parley.community, parley.account, event.id, entry).entrant
-        whispers = (
-            [] if parley.account else parley.holds.give(entrant_subject(entrant.id), who, f"{entrant.name}'s entry")
-        )
+    entrant, code = parley.holds.sign_up(who, event.id, entry)
+    whispers = whispered_code(who, code, f"{entrant.name}'s entry")
     said = f"{entrant.name} is entered" + (", for the organiser to approve." if entrant.status == "pending" else ".")
     return Reply([Message.of(said)], whispers=whispers)
 
@@ -157,9 +148,7 @@ def seat(parley: Parley) -> Reply:
     if not subjects:
         raise NotFoundError(f"There is no entrant or fighter here for {by.name} to seat.")
     name = find_name(name, list(subjects))
-    whispers = [
-        each for subject in subjects[name] for each in parley.holds.give(subject, person, f"the seat of {name}")
-    ]
+    whispers = [each for subject in subjects[name] for each in parley.give(subject, person, f"the seat of {name}")]
     return Reply([Message.of(f"{person.nick} now plays {name}.")], whispers=whispers)
 
 
@@ -184,7 +173,5 @@ def restore(parley: Parley) -> Reply:
     listing = listed(f"{person.nick} as {name}" for _, person, name in found)
     if parley.rest.lower() != "yes":
         return Reply.aside(f"Dropped: {listing}. If these are the right people, say {parley.prefix}restore yes.")
-    with parley.community.database.writing() as connection:
-        for hold, person, _name in found:
-            HOLDS.put(connection, replace(hold, identity=person.identities[0], dropped=False))
+    parley.holds.restore((hold, person) for hold, person, _ in found)
     return Reply.aloud(f"Restored: {listing}.")

@@ -4,23 +4,21 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlalchemy import ColumnElement
-
-from dicefight.chat.holds import Holds
-from dicefight.chat.messages import Heard, Person
+from dicefight.chat.messages import Heard, Message, whispered_code
 from dicefight.core.words import listed, quoted
 from dicefight.service import addresses
 from dicefight.service.bout import Bout
+from dicefight.service.chat.call_outs import CallOuts
+from dicefight.service.chat.feeds import Feeds
+from dicefight.service.chat.holds import Holds, Person
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
 from dicefight.service.fights import Fights
 from dicefight.service.record import Ticket
-from dicefight.store import schema
 from dicefight.store.accounts import Account
-from dicefight.store.chat import FEEDS, Feed
+from dicefight.store.chat import Feed
 
 _TAG = re.compile(r"(?:^|\s)#([0-9a-z]{3,12})(?=\s|$)")
-_MOST_FIGHTS_IN_A_CHANNEL = 600
 
 
 def tag(subject: str) -> str:
@@ -78,32 +76,26 @@ class Parley:
             return found
         raise NotFoundError(f"Nobody here is called {quoted(nick)}.")
 
-    def follow(self, subject: str, posted: int = 0) -> None:
-        """From now on, the fight or tournament is told in this channel."""
-        with self.community.database.writing() as connection:
-            FEEDS.put(
-                connection,
-                Feed(self.holds.network, subject, self.channel, posted=posted, updated_at=self.community.clock()),
-            )
+    @property
+    def call_outs(self) -> CallOuts:
+        return CallOuts(self.fights, self.holds)
 
-    def feeds(self, of: str) -> list[Feed]:
-        """Those of this channel's `fights` or `tournaments`, the latest first."""
-        table = schema.metadata.tables[of]
-        fitting: list[ColumnElement[bool]] = [table.select().where(table.c.id == FEEDS.c.subject).exists()]
-        if of == "fights":
-            fitting.append(FEEDS.c.subject.startswith(self.tag))
-        if self.heard.channel:
-            fitting.append(FEEDS.c.channel == self.heard.channel)
-        with self.community.database.reading() as connection:
-            order = FEEDS.c.updated_at.desc()
-            return FEEDS.all(
-                connection, *fitting, order=order, limit=_MOST_FIGHTS_IN_A_CHANNEL, network=self.holds.network
-            )
+    @property
+    def feeds(self) -> Feeds:
+        return Feeds(self.community, self.holds.network)
+
+    @property
+    def tournament_feeds(self) -> list[Feed]:
+        return self.feeds.latest("tournaments", self.heard.channel)
+
+    def give(self, subject: str, who: Person, what: str) -> list[tuple[Person, Message]]:
+        """Gives someone a seat or an entry, with any whisper that they need to take it up again."""
+        return whispered_code(who, self.holds.give(subject, who, with_a_code=True), what)
 
     @cached_property
     def bouts(self) -> list[Bout]:
         """The fight of this thread; or else those of the channel that are not over, and the few that ended last."""
-        feeds = self.feeds("fights")
+        feeds = self.feeds.latest("fights", self.heard.channel, self.tag)
         here = [each for each in feeds if self.heard.room and each.room == self.heard.room]
         recent = [each for number, each in enumerate(feeds) if not each.over or number < 5]
         return self.fights.read_all(each.subject for each in here or recent)

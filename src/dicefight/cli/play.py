@@ -117,7 +117,7 @@ def _computers_answer(match: Match, seats: Sequence[str]) -> tuple[str, str] | N
 
 def _print_turn(console: Console, match: Match) -> None:
     print_standing(console, match)
-    for seat in dict.fromkeys([*match.duties, *(question.fighter.name for question in match.prompt.questions)]):
+    for seat in match.asked:
         console.print(harmless(hints.hint(seat, match.menu(seat))), style="dim")
 
 

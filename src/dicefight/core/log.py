@@ -12,8 +12,9 @@ from typing import Any
 from dicefight.core.dice import Dice
 from dicefight.core.events import Event
 from dicefight.core.grammar import split_emote
-from dicefight.core.match import Match, Step, Terms
+from dicefight.core.match import Match, Step
 from dicefight.core.setup import Setup
+from dicefight.core.situation import Terms
 from dicefight.core.story import dump_event
 
 PROSE = ("emote", "reason")  # the keys under which players' own writing stands, in an entry and in its events

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 
-def escaped(text: str) -> str:
-    marked = re.sub(r"[\\`*_~|\[\]<>#&]", r"\\\g<0>", text)
+def escaped(text: str, also: str = "") -> str:
+    """Escapes Markdown's marks, and any others that a dialect has."""
+    marked = re.sub(rf"[\\`*_~|\[\]<>#&{re.escape(also)}]", r"\\\g<0>", text)
     return re.sub(r"(?m)^( *[0-9]*)([-+=.)])", r"\1\\\2", marked)
 
 

@@ -1,7 +1,7 @@
 """The driver: a fight that takes one typed move at a time, and answers with what happened."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,24 +9,13 @@ from dicefight.core import events, faults, menu
 from dicefight.core.dice import Dice, Throw
 from dicefight.core.errors import DicefightError, ImpossibleFaceError, MoveError
 from dicefight.core.faults import RuleFaultError
-from dicefight.core.fight import Fight
 from dicefight.core.hints import hint
 from dicefight.core.names import REFEREE, find_speaker
 from dicefight.core.offers import Move, Section
 from dicefight.core.position import Position, Proposal
-from dicefight.core.replay import RULING, Prompt, Replay
-from dicefight.core.setup import Setup
-from dicefight.core.table import Wanted
-from dicefight.core.words import fold, listed
-
-
-@dataclass(frozen=True)
-class Terms:
-    """Who is around the table. None of it changes what the rules do."""
-
-    rulings_by_agreement: bool = False  # there is no referee, or one who is also fighting
-    dice_in_advance: bool = False  # as in a fight file, where `roll` adds to a list
-    players: Sequence[Collection[str]] = ()  # seats that one person speaks for
+from dicefight.core.replay import RULING, Replay
+from dicefight.core.situation import Situation, Terms
+from dicefight.core.words import fold
 
 
 @dataclass(slots=True, frozen=True)
@@ -40,18 +29,12 @@ class Step:
 
 
 @dataclass
-class Match:
-    setup: Setup
-    dice: Dice
-    terms: Terms = field(default_factory=Terms)
+class Match(Situation):
+    """A situation that can be played on."""
+
     # The position that an earlier entry made, for a take-back. Without it, positions are kept in memory.
     recall: Callable[[int], Position] | None = None
-
-    position: Position = field(init=False)
-    fight: Fight[Any] = field(init=False)  # as it stands in mid-turn
-    prompt: Prompt = field(init=False, default=Prompt())
     _past: dict[int, Position] = field(init=False, default_factory=dict)
-    _menus: dict[str, list[Section]] = field(init=False, default_factory=dict)
 
     def __copy__(self) -> "Match":
         """As `copy` would make it, without its pickling protocol. Every move makes one."""
@@ -86,46 +69,11 @@ class Match:
 
     def seat(self, dice: Dice, terms: Terms) -> None:
         """Changes who is around the table, and whose dice are their own."""
-        self.dice, self.terms, self._menus = dice, terms, {}
-
-    @property
-    def seats(self) -> list[str]:
-        return [*(fighter.name for fighter in self.fight.fighters), REFEREE]
-
-    def wanted(self, seat: str) -> Wanted | None:
-        """The dice that the seat has to roll now, if any."""
-        return next((each for each in self.prompt.dice if each.fighter.name == seat), None)
-
-    def decides(self, seat: str) -> bool:
-        return seat == REFEREE and not self.terms.rulings_by_agreement
-
-    def moves_in_play(self, seat: str) -> list[Section]:
-        if seat not in self._menus:
-            self._menus[seat] = list(menu.in_play(self, seat))
-        return self._menus[seat]
+        self.dice, self.terms, self.menus = dice, terms, {}
 
     def menu(self, seat: str) -> list[Section]:
-        return [*self.moves_in_play(seat), *menu.around_play(self, seat)]
-
-    @property
-    def duties(self) -> dict[str, str]:
-        """Who must answer before the fight can go on, in the fighters' order, and what is asked of each."""
-        if proposal := self.position.proposal:
-            return dict.fromkeys(proposal.asked, f"agree or refuse: {proposal.move.words}")
-        topics = self.setup.rulebook.topics
-        asked = {each.fighter.name: topics[each.topic].duty for each in self.prompt.questions if each.must}
-        asked |= {each.fighter.name: f"roll {each.count}d{each.sides} ({each.purpose})" for each in self.prompt.dice}
-        return {seat: asked[seat] for seat in self.seats if seat in asked}
-
-    @property
-    def awaiting(self) -> str:
-        if self.position.halted and not self.position.proposal:
-            return "Waiting for a ruling, since a fault has stopped the fight."
-        by_duty: dict[str, list[str]] = {}
-        for seat, duty in self.duties.items():
-            by_duty.setdefault(duty, []).append(seat)
-        parts = [f"{listed(seats)} to {duty}" for duty, seats in by_duty.items()]
-        return f"Waiting for {', and for '.join(parts)}." if parts else ""
+        """All that the seat may say now."""
+        return menu.of(self, seat)
 
     def read(self, line: str) -> Move:
         """What `Name: move | emote` would mean, without playing it."""
@@ -235,7 +183,7 @@ class Match:
 
     def _stand_at(self, position: Position, replay: Replay | None = None) -> None:
         self.position = position
-        self._menus = {}
+        self.menus = {}
         if replay:
             self.fight, self.prompt = replay.fight, replay.prompt
         if self.recall is None:

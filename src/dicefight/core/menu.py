@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from dicefight.core import grammar, limits, rulings
 from dicefight.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
@@ -13,17 +12,26 @@ from dicefight.core.names import REFEREE, known_as
 from dicefight.core.offers import Move, Number, Offer, Section
 from dicefight.core.pasted import READABLE_ROLLS, Pasted, cleaned, looks_like_a_roll, pasted_roll
 from dicefight.core.replay import ASIDE, RULING, YIELD
+from dicefight.core.situation import Situation
 from dicefight.core.table import Offers
 from dicefight.core.words import counted, did_you_mean, quoted
-
-if TYPE_CHECKING:
-    from dicefight.core.match import Match
 
 ROLL, EMOTE, REQUEST, CONSENT = "roll", "emote", "request", "consent"
 COMMON_VERBS = frozenset({"emote", "yield", "roll", "take-back", "draw", "agree", "refuse"})
 
 
-def in_play(match: "Match", seat: str) -> Iterator[Section]:
+def of(match: Situation, seat: str) -> list[Section]:
+    """All that the seat may say now."""
+    return [*_moves_in_play(match, seat), *around_play(match, seat)]
+
+
+def _moves_in_play(match: Situation, seat: str) -> list[Section]:
+    if seat not in match.menus:
+        match.menus[seat] = list(in_play(match, seat))
+    return match.menus[seat]
+
+
+def in_play(match: Situation, seat: str) -> Iterator[Section]:
     """The rulebook's own moves, and the dice that they call for."""
     fight = match.fight
     if seat == REFEREE or fight.result or match.position.proposal:
@@ -41,7 +49,7 @@ def _offered(offers: Offers) -> list[Offer]:
     return contained(lambda: list(offers()), [])
 
 
-def around_play(match: "Match", seat: str) -> Iterator[Section]:
+def around_play(match: Situation, seat: str) -> Iterator[Section]:
     """Requests, rulings and emotes."""
     fight, proposal = match.fight, match.position.proposal
     fighter = None if seat == REFEREE else fight.named(seat)
@@ -62,14 +70,14 @@ def around_play(match: "Match", seat: str) -> Iterator[Section]:
 _NO_MOVE = "You have made no move to take back."
 
 
-def _consent(match: "Match", seat: str, proposer: str, asked: Sequence[str]) -> Iterator[Section]:
+def _consent(match: Situation, seat: str, proposer: str, asked: Sequence[str]) -> Iterator[Section]:
     if seat in asked or match.decides(seat):
         yield Section(CONSENT, [Offer("agree"), Offer("refuse")], must=seat in asked)
     elif seat == proposer:
         yield Section(CONSENT, [Offer("refuse", (), "withdraw your request")])
 
 
-def _roll(match: "Match", seat: str) -> Section:
+def _roll(match: Situation, seat: str) -> Section:
     wanted = match.wanted(seat)
     hint = f"{wanted.count}d{wanted.sides}, {wanted.purpose}" if wanted else ""
     if not match.dice.at_table(seat):
@@ -85,16 +93,16 @@ def _roll(match: "Match", seat: str) -> Section:
     return Section(ROLL, [offer], must=wanted is not None)
 
 
-def read_move(match: "Match", seat: str, text: str) -> Move:
+def read_move(match: Situation, seat: str, text: str) -> Move:
     """The move that `text` makes, or an error that says why not and what the seat may do."""
     try:
         return _read(match, seat, text)
     except MoveError as error:
-        error.hint = hint(seat, match.menu(seat))
+        error.hint = hint(seat, of(match, seat))
         raise
 
 
-def _read(match: "Match", seat: str, text: str) -> Move:
+def _read(match: Situation, seat: str, text: str) -> Move:
     grammar.check_size(text := cleaned(text))
     words, emote = grammar.split_emote(text)
     if pasted := pasted_roll(words):
@@ -113,7 +121,7 @@ def _read(match: "Match", seat: str, text: str) -> Move:
             raise UnreadableMoveError(f"That looks like a roll, and cannot be read. {READABLE_ROLLS}")
         first = words.split()[0]
         raise UnreadableMoveError(f"{quoted(first)} is not a move.{did_you_mean(first, sorted(verbs))}")
-    menu = match.menu(seat) if verb in rulings.VERBS | COMMON_VERBS else match.moves_in_play(seat)
+    menu = of(match, seat) if verb in rulings.VERBS | COMMON_VERBS else _moves_in_play(match, seat)
     offered = [(offer, section) for section in menu for offer in section.offers if offer.verb == verb]
     if not offered:
         raise IllegalMoveError(_why_not_now(match, seat, verb))
@@ -126,7 +134,7 @@ def _read(match: "Match", seat: str, text: str) -> Move:
     return replace(move, words=rulings.shown(match.setup, match.fight, move)) if topic == RULING else move
 
 
-def _pasted(match: "Match", seat: str, pasted: Pasted, emote: str) -> Move:
+def _pasted(match: Situation, seat: str, pasted: Pasted, emote: str) -> Move:
     claim = pasted.claim()
     if (roller := known_as(pasted.who, match.seats)) not in ("", seat):
         raise IllegalMoveError(f"That roll is {roller}'s, and not {seat}'s.")
@@ -139,7 +147,7 @@ def _pasted(match: "Match", seat: str, pasted: Pasted, emote: str) -> Move:
     return replace(move, claim=claim)
 
 
-def _why_not_now(match: "Match", seat: str, verb: str) -> str:
+def _why_not_now(match: Situation, seat: str, verb: str) -> str:
     if match.fight.result:
         return "The fight is over."
     if verb in rulings.VERBS and not match.terms.rulings_by_agreement:

@@ -14,6 +14,7 @@ from dicefight.core.fight import Fight, Snapshot
 from dicefight.core.offers import Choice, Move, Number, Offer
 from dicefight.core.sheet_sources import SheetSources
 from dicefight.core.sheets import Form, Sheet
+from dicefight.core.solver import Solver
 from dicefight.core.story import Narrator
 from dicefight.core.table import Question, Table
 
@@ -128,12 +129,18 @@ class Rulebook(Generic[S]):
 
     # A sensible legal answer, quickly: the computer's play, and what simulations are made of.
     tactics: Callable[[S, Question], Move] | None = None
+    solver: Callable[[], Solver] | None = None  # a function, so that it is imported only when odds are asked for
     status: Callable[[S, Any], dict[str, Any]]
     card: Callable[[S, Any], Card]
     narrator: Narrator
     appendix: Callable[[], str] = str  # Markdown that is made from data, for the end of the players' page
     ready_made: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     sources: SheetSources = field(default_factory=SheetSources)
+
+    # In a tournament:
+    sign_up_fields: Sequence[str] = ()  # keys of the sheet that a sign-up must give, along with its availability
+    bracket_words: Sequence[str] = ()  # what a sign-up may call its bracket, if it is one of the usual contests
+    all_in: bool = False  # everyone takes part in one contest, and there are no pairings
 
 
 def packaged(package: str, name: str) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -15,6 +15,7 @@ from dicefight.core.frozen import thawed
 from dicefight.core.names import REFEREE
 from dicefight.core.rulebook import Consent, Rulebook
 from dicefight.core.sheets import Form, Sheet, filled, gathered
+from dicefight.core.solver import Solver
 from dicefight.core.words import counted, did_you_mean, fold, listed, quoted
 
 SheetKind = TypeVar("SheetKind", bound=Sheet)
@@ -55,6 +56,12 @@ class Setup:
     @property
     def consents(self) -> list[Consent]:
         return [consent for consent in self.rulebook.consents if consent.at_stake(self.sheets, self.options)]
+
+    @cached_property
+    def solver(self) -> Solver | None:
+        """The rulebook's solver, if it has one that is right for these options."""
+        solver = self.rulebook.solver() if self.rulebook.solver else None
+        return solver if solver and solver.models(self.rulebook.turn, self.options) else None
 
     @property
     def title(self) -> str:

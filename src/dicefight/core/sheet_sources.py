@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from dicefight.core.sheets import Form
+
 Rewrite = Callable[[Sequence[str]], Sequence[str | None]]
 
 
@@ -32,6 +34,23 @@ class CatalogueEntry:
 
 
 @dataclass(frozen=True)
+class NamedThings:
+    """A table that users can import into an option, with a row for each spell, jutsu or the like."""
+
+    option: str
+    noun: str  # for one row
+    form: type[Form]
+
+
+@dataclass(frozen=True)
+class BarredCounters:
+    """A table that users can import into an option, which says what cannot counter what."""
+
+    option: str
+    kinds: Sequence[str]  # the usual headings of a chart
+
+
+@dataclass(frozen=True)
 class SheetSources:
     game_files: GameFiles | None = None
     # Turns a post's lines into as many `Label: value` lines. One that has become part of another is None.
@@ -40,3 +59,4 @@ class SheetSources:
     check: Callable[[Any, Any], object] | None = None
     # What a form offers by search, for each list whose schema names a `catalogue`.
     catalogues: Mapping[str, Callable[[], Sequence[CatalogueEntry]]] = field(default_factory=dict)
+    tables: Mapping[str, NamedThings | BarredCounters] = field(default_factory=dict)  # by the name that users pick

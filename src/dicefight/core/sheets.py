@@ -194,7 +194,6 @@ class Sheet(Form):
     by_name: ClassVar[Mapping[str, str]] = {}  # for a list of things described in full, the list that only names them
     shorthands: ClassVar[Sequence[str]] = ()  # further keys, which the sheet's own validator puts in their places
     dispensable: ClassVar[Sequence[str]] = ()  # keys that an import leaves out, with a warning, if they cannot be read
-    describes_entrant: ClassVar[bool] = False  # it takes the race and weapon of a tournament's sign-up
 
     name: Name
     team: Text = Field("", description="Fighters who give the same team fight together.")

@@ -5,8 +5,9 @@ import secrets
 from dicefight.core import limits, menu
 from dicefight.core.errors import MoveError
 from dicefight.core.match import Match
-from dicefight.core.offers import Choice, Number, Offer, Values
+from dicefight.core.offers import Offer, Values
 from dicefight.core.table import Wanted
+from dicefight.core.ways import least_values
 from dicefight.core.words import count_words
 
 _STOCK_EMOTES = (
@@ -31,18 +32,6 @@ def written(offer: Offer, values: Values, variety: int = 0) -> str:
     """The move as it would be typed, with a stock emote where the rules ask for one."""
     emote = stock_emote(offer.emote_words, variety)
     return f"{offer.write(values)} | {emote}" if emote else offer.write(values)
-
-
-def least_values(offer: Offer) -> Values:
-    """Only what the offer cannot do without: its defaults, and otherwise the first that will do."""
-    values: Values = {}
-    for argument in offer.arguments:
-        if isinstance(argument, Choice) and argument.least:
-            labels = sorted((option.label for option in argument.open), key=argument.default.__ne__)
-            values[argument.name] = tuple(labels[: argument.least])
-        elif isinstance(argument, Number) and argument.least:
-            values[argument.name] = (str(argument.low),) * argument.least
-    return values
 
 
 def stock_move(match: Match, seat: str, topic: str, words: str) -> str | None:

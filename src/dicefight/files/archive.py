@@ -10,8 +10,9 @@ from dicefight.core.dice import Seed
 from dicefight.core.events import SeedSealed
 from dicefight.core.fight import Result
 from dicefight.core.log import Entry
-from dicefight.core.match import Match, Terms
+from dicefight.core.match import Match
 from dicefight.core.setup import Setup
+from dicefight.core.situation import Terms
 from dicefight.files.fight_file import FightFile, Played
 
 FORMAT = 1

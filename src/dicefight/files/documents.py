@@ -3,12 +3,12 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.words import quoted
+from dicefight.files.unique_keys import unique_keys
 
 SUFFIXES = {".toml": "TOML", ".json": "JSON", ".yaml": "YAML", ".yml": "YAML"}
 
@@ -65,15 +65,6 @@ def _without_asides(text: str) -> str:
     for aside in (r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[\]}])"):
         text = re.sub(rf'("(?:[^"\\\n]|\\.)*"?)|{aside}', lambda found: found[1] or "", text)
     return text
-
-
-def unique_keys(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
-    table = {}
-    for key, value in pairs:
-        if key in table:
-            raise ValueError(f"the key {quoted(str(key))} is given twice")
-        table[key] = value
-    return table
 
 
 def _yaml(text: str) -> Any:

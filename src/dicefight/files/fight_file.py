@@ -9,10 +9,11 @@ from pydantic import BeforeValidator, Field
 
 from dicefight.core.dice import Dice, Seed
 from dicefight.core.errors import ImpossibleFaceError, MoveError, SetupError
-from dicefight.core.match import Match, Step, Terms
+from dicefight.core.match import Match, Step
 from dicefight.core.offers import Move
 from dicefight.core.setup import Setup
 from dicefight.core.sheets import Form, Whole, filled, key_of
+from dicefight.core.situation import Terms
 from dicefight.files.documents import parse_document
 from dicefight.files.text import decode, read_bytes
 from dicefight.rulebooks import rulebook

@@ -10,6 +10,7 @@ from dicefight.core.sheets import Form, Name, Text
 from dicefight.core.words import did_you_mean, fold, listed, quoted
 from dicefight.files.tables.headings import Headings
 from dicefight.files.tables.reading import Reading, Row, Upload, read_table
+from dicefight.rulebooks import CONTESTS, rulebook, short_name
 from dicefight.tournament.entries import Claim, Quota, lacking, over_quota, same
 
 KEYS = ("player", "character", "race", "weapon", "bracket", "availability")
@@ -30,12 +31,7 @@ _HEADINGS = Headings(
         "availability": "times, schedule, when",
     },
 )
-_BRACKETS = {
-    "armed": ("armed", "melee"),
-    "mounted": ("mounted", "joust", "jousting"),
-    "archery": ("archery", "archer", "archers"),
-    "mage": ("mage", "mages", "magic"),
-}
+_BRACKETS = {short_name(book): book.bracket_words for book in map(rulebook, CONTESTS)}
 Fills = Mapping[str, Mapping[str, str]]  # for blanks, by the row's index; under "" for every row
 
 

@@ -6,24 +6,18 @@ from functools import partial
 from typing import Any
 
 from dicefight.core.errors import SetupError
+from dicefight.core.sheet_sources import BarredCounters, NamedThings
 from dicefight.core.sheets import Form, Items, Term
 from dicefight.core.words import fold, listed, quoted
 from dicefight.files.tables.headings import Headings
 from dicefight.files.tables.reading import Reading, Row, Upload, read_table
-from dicefight.rulebooks.nwn.spells import Spell
-from dicefight.rulebooks.shinobi.jutsu import TYPES, Jutsu
+from dicefight.rulebooks import all_rulebooks
 
-_COUNTERS = Headings(
-    {
-        "counter": "element, countering, counter element, defender, defence, counter attack, counter vs attack",
-        "cannot_counter": "attack, attack element, attacker, against, may not counter, can t counter, weak against",
-        "allowed": "can counter, may counter",
-    }
-    | dict.fromkeys(("fire", "water", "wind", "earth", "lightning", *TYPES), ""),
-    lists=("no_counter", "counters"),
-    unheaded=("counter", "cannot_counter"),
-    open=True,
-)
+_COUNTER_WORDINGS = {
+    "counter": "element, countering, counter element, defender, defence, counter attack, counter vs attack",
+    "cannot_counter": "attack, attack element, attacker, against, may not counter, can t counter, weak against",
+    "allowed": "can counter, may counter",
+}
 
 
 class _Barred(Form):
@@ -32,22 +26,20 @@ class _Barred(Form):
     allowed: bool = False
 
 
-def _named(form: type[Form], word: str, option: str, upload: Upload) -> Reading:
-    reading, seen = (
-        read_table(upload, Headings.of(form, f"{word}, {word} name, technique", (option,))),
-        dict[str, str](),
-    )
+def _named(table: NamedThings, upload: Upload) -> Reading:
+    headings = Headings.of(table.form, f"{table.noun}, {table.noun} name, technique", (table.option,))
+    reading, seen = read_table(upload, headings), dict[str, str]()
     for row in reading.rows:
-        if thing := row.checked(form):
+        if thing := row.checked(table.form):
             row.values, row.warnings = thing.changed(), getattr(thing, "warnings", list)()
             if (first := seen.setdefault(fold(row.values["name"]), row.place)) != row.place:
                 row.refuse(f"name is {quoted(row.values['name'])}, as in {first}. Keep one of them.")
     return reading
 
 
-def _from_a_chart(row: Row) -> dict[str, Any]:
+def _from_a_chart(row: Row, headings: Headings) -> dict[str, Any]:
     """Counters down the side, attacks along the top, and a `no` where one may not meet the other."""
-    corner = "counter" if "counter" in row.values else next((k for k in row.values if k not in _COUNTERS.wordings), "")
+    corner = "counter" if "counter" in row.values else next((k for k in row.values if k not in headings.wordings), "")
     marks = {attack: fold(str(mark)) for attack, mark in row.values.items() if attack != corner}
     for attack, mark in marks.items():
         if mark not in ("yes", "y", "true", "no", "n", "false"):
@@ -56,11 +48,13 @@ def _from_a_chart(row: Row) -> dict[str, Any]:
     return {"counter": row.values.get(corner), "cannot_counter": barred}
 
 
-def _counters(upload: Upload) -> Reading:
-    reading = read_table(upload, _COUNTERS)
+def _counters(table: BarredCounters, upload: Upload) -> Reading:
+    wordings = _COUNTER_WORDINGS | dict.fromkeys(table.kinds, "")
+    headings = Headings(wordings, lists=(table.option, "counters"), unheaded=("counter", "cannot_counter"), open=True)
+    reading = read_table(upload, headings)
     for row in reading.rows:
         if "cannot_counter" not in row.headings:
-            row.values = _from_a_chart(row)
+            row.values = _from_a_chart(row, headings)
         for other in [key for key in row.values if key not in _Barred.model_fields]:
             del row.values[other]
             reading.notes = list(dict.fromkeys([*reading.notes, f"Ignored: the column {quoted(other)}."]))
@@ -84,11 +78,19 @@ class RuleTable:
     items: Callable[[Row], Iterator[object]] = lambda row: iter([row.values])
 
 
-TABLES = {
-    "jutsu": RuleTable("shinobi", "jutsu", partial(_named, Jutsu, "jutsu", "jutsu")),
-    "spells": RuleTable("nwn", "spells", partial(_named, Spell, "spell", "spells")),
-    "counters": RuleTable("shinobi", "no_counter", _counters, _pairs),
-}
+def _every_table() -> dict[str, RuleTable]:
+    """Every rulebook's tables by name, with the lists of things before the charts."""
+    lists, charts = {}, {}
+    for book in all_rulebooks():
+        for name, table in book.sources.tables.items():
+            if isinstance(table, NamedThings):
+                lists[name] = RuleTable(book.key, table.option, partial(_named, table))
+            else:
+                charts[name] = RuleTable(book.key, table.option, partial(_counters, table), _pairs)
+    return dict(sorted(lists.items())) | charts
+
+
+TABLES = _every_table()
 
 
 def rule_table(kind: str) -> RuleTable:

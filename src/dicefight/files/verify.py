@@ -18,8 +18,8 @@ from dicefight.core.setup import Setup
 from dicefight.core.stock_moves import unemoted
 from dicefight.core.words import counted
 from dicefight.files.archive import FORMAT
-from dicefight.files.documents import unique_keys
 from dicefight.files.text import decode, read_bytes
+from dicefight.files.unique_keys import unique_keys
 from dicefight.rulebooks import rulebook
 
 _SHORTEST_HASH = 16

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from dicefight.files.documents import unique_keys
+from dicefight.files.unique_keys import unique_keys
 
 _CURLY = {"“": "”", "‘": "’"}
 

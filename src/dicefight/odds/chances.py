@@ -1,18 +1,15 @@
 """Each fighter's chance from a position, and after each legal move. Every match here is blind."""
 
-from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
-from itertools import product
 
 from dicefight.core.match import Match
 from dicefight.core.menu import read_move
-from dicefight.core.offers import Choice, Offer, Values, Word
 from dicefight.core.replay import ASIDE
-from dicefight.core.stock_moves import least_values, written
+from dicefight.core.stock_moves import written
+from dicefight.core.ways import every_way, least_values
 from dicefight.odds.computer import computer_move
 from dicefight.odds.estimates import interval, sample
-from dicefight.odds.playouts import has_solver
 
 Interval = tuple[float, float]
 FIGHTS = 2000
@@ -38,21 +35,15 @@ class Odds:
 
 
 def is_exact(match: Match) -> bool:
-    if not has_solver(match.setup.rulebook):
-        return False
-    from dicefight.odds.drache import positions  # NumPy is slow to import
-
-    return positions.solvable(match)
+    return bool((solver := match.setup.solver) and solver.can_solve(match))
 
 
 def chances(match: Match, fights: int = FIGHTS, seconds: float = float("inf")) -> Odds:
     names = [each.name for each in match.fight.fighters]
     if result := match.fight.result:
         return Odds(True, {name: float(name in result.winners) for name in names})
-    if is_exact(match):
-        from dicefight.odds.drache import positions
-
-        return Odds(True, positions.chances(match))
+    if (solver := match.setup.solver) and solver.can_solve(match):
+        return Odds(True, solver.chances(match))
     found = sample(match.setup, match.position, fights, "odds", seconds)
     intervals = {name: interval(found.wins[name], found.fights) for name in names}
     return Odds(
@@ -63,7 +54,7 @@ def chances(match: Match, fights: int = FIGHTS, seconds: float = float("inf")) -
 def odds(match: Match, seat: str = "", fights: int = FIGHTS, seconds: float = float("inf")) -> Odds:
     """With the moves of `seat`, or else of the first who must answer. Half the time goes to those."""
     now = chances(match, fights, seconds / 2)
-    asked = [each.fighter.name for each in match.prompt.questions if each.must or each.fighter.name == seat]
+    asked = [each.fighter.name for each in match.questions if each.must or each.fighter.name == seat]
     seat = seat or next((each for each in match.duties if each in asked), "")
     texts = _legal_moves(match, seat, now.exact) if seat in asked else []
     moves = []
@@ -73,11 +64,8 @@ def odds(match: Match, seat: str = "", fights: int = FIGHTS, seconds: float = fl
         after.play(seat, text)
         then = chances(after, max(1, fights // 8), seconds / 2 / len(texts))
         moves.append(MoveOdds(words, then.win[seat], then.interval[seat] if then.interval else None))
-    facts = {}
-    if now.exact and not match.fight.result:
-        from dicefight.odds.drache import positions
-
-        facts = positions.facts(match)
+    solver = match.setup.solver
+    facts = solver.facts(match) if solver and now.exact and not match.fight.result else {}
     return Odds(now.exact, now.win, moves, seat if moves else None, now.interval, now.fights, facts)
 
 
@@ -86,15 +74,6 @@ def _legal_moves(match: Match, seat: str, every: bool) -> list[str]:
     topics = (*match.setup.rulebook.topics, ASIDE)
     offers = [offer for section in match.menu(seat) if section.topic in topics for offer in section.open]
     if every:
-        return [written(offer, values) for offer in offers for values in _every_way(offer)]
+        return [written(offer, values) for offer in offers for values in every_way(offer)]
     plain = [written(offer, least_values(offer)) for offer in offers]
     return list(dict.fromkeys(filter(None, [computer_move(match, seat), *plain])))[:_MOST_ESTIMATED_MOVES]
-
-
-def _every_way(offer: Offer) -> Iterator[Values]:
-    ways: list[list[str]] = []
-    for each in offer.arguments:
-        labels = [option.label for option in each.open] if isinstance(each, Choice) else []
-        ways.append(list(each.suggestions[:1]) if isinstance(each, Word) else [""] * (not each.least) + labels)
-    for way in product(*ways):
-        yield {each.name: (word,) for each, word in zip(offer.arguments, way, strict=True) if word}

@@ -22,7 +22,7 @@ def spoken(match: Match, move: Move) -> str | None:
 
 def computer_move(match: Match, seat: str) -> str | None:
     """`match` is blind. None if nothing is asked of the seat."""
-    question = next((each for each in match.prompt.questions if each.fighter.name == seat), None)
+    question = match.question_for(seat)
     if question is None:
         return None
     move = computer_for(match.setup.rulebook)(match.fight, question)

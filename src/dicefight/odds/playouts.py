@@ -15,23 +15,18 @@ from dicefight.core.position import Answer, Position
 from dicefight.core.replay import INTERRUPTS, interrupt, next_turn
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.setup import Setup
-from dicefight.core.stock_moves import least_values
 from dicefight.core.table import Offers, Question, Table, Wanted
+from dicefight.core.ways import least_values
 
 Player = Callable[[Fight[Any], Question], Move]
 ROUND_CAP = 100
 _UNDROPPED = nullcontext()
 
 
-def has_solver(book: Rulebook[Any]) -> bool:
-    return book.key.startswith("drache-")
-
-
 def computer_for(book: Rulebook[Any]) -> Player:
-    if has_solver(book):
-        from dicefight.odds.drache import perfect_play  # NumPy is slow to import
-
-        return perfect_play.choose
+    """How the computer plays: by the rulebook's solver, or else by its tactics, or else plainly."""
+    if book.solver:
+        return book.solver().choose
     return book.tactics or partial(_answer_plainly, book)
 
 
@@ -57,7 +52,7 @@ class Playout(Table):
     def run(self, round_cap: int = ROUND_CAP) -> "Playout":
         """A fight that is still going after that many more rounds has no result. Perfect play always ends one."""
         fight, setup = self.fight, self._setup
-        last_round = float("inf") if has_solver(setup.rulebook) else fight.round + round_cap
+        last_round = float("inf") if setup.solver else fight.round + round_cap
         while fight.result is None and fight.round <= last_round:
             next_turn(self, setup, fight)
         return self

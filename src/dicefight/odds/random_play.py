@@ -1,34 +1,16 @@
 """Legal moves picked at random, from the offers alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
 from dicefight.core.fight import Fight
 from dicefight.core.match import Match
-from dicefight.core.offers import Argument, Choice, Move, Number, Offer, Rest, Values, Word
+from dicefight.core.offers import Move
 from dicefight.core.rulebook import Rulebook
 from dicefight.core.stock_moves import written
 from dicefight.core.table import Question
-
-
-def random_values(offer: Offer, random: Random) -> Values:
-    picked = {argument.name: tuple(_pick(argument, random)) for argument in offer.arguments}
-    return {name: words for name, words in picked.items() if words}
-
-
-def _pick(argument: Argument, random: Random) -> Sequence[str]:
-    match argument:
-        case Choice():
-            labels = [option.label for option in argument.open]
-            return random.sample(labels, random.randint(argument.least, min(argument.most, len(labels))))
-        case Number():
-            count = random.randint(argument.least, argument.most)
-            return [str(random.randint(argument.low, argument.high)) for _ in range(count)]
-        case Word():
-            return [random.choice(argument.suggestions)]
-        case Rest():
-            return [argument.example]
+from dicefight.core.ways import random_values
 
 
 def random_move(match: Match, random: Random) -> tuple[str, str]:

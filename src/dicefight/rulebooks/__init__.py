@@ -17,6 +17,8 @@ _PACKAGES = {
     "shinobi": "shinobi",
 }
 KEYS = tuple(_PACKAGES)
+# The contests of the usual tournament, against which a roster is checked when no tournament is named.
+CONTESTS = ("drache-armed", "drache-mounted", "drache-archery", "drache-mage")
 
 
 def rulebook(key: str) -> Rulebook[Any]:

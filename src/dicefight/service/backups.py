@@ -54,8 +54,9 @@ def restore(fights: Fights, path: Path, *, replacing: bool = False) -> list[str]
 def _reseal(fights: Fights, fight_id: str) -> None:
     with fights.changing(fight_id) as change:
         bout = change.bout
-        bout.note(Recovered(), bout.reseal(replace(Seed.new(), phrases=bout.record.seed.phrases)))
-        bout.reseat()
+        seed = replace(Seed.new(), phrases=bout.record.seed.phrases)
+        bout.note(Recovered(), bout.reseal(seed))
+        bout.change_seed(seed)
 
 
 def _opened(path: Path, scratch: Path) -> Database:

@@ -1,10 +1,13 @@
 """A stored fight, loaded: its set-up, its record and the match as it stands."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any, Literal
+
+from sqlalchemy import Connection
 
 from dicefight.core import menu, shapes
 from dicefight.core.cards import Card
@@ -13,10 +16,11 @@ from dicefight.core.events import Event, Halted, Restarted, SeedSealed, TakenBac
 from dicefight.core.faults import contained
 from dicefight.core.fight import Fight, Fighter
 from dicefight.core.log import Entry
-from dicefight.core.match import Match, Step, Terms
+from dicefight.core.match import Match, Step
 from dicefight.core.names import REFEREE
 from dicefight.core.position import Position
 from dicefight.core.setup import Setup
+from dicefight.core.situation import Terms
 from dicefight.core.story import Line, Narrator, line
 from dicefight.core.words import listed
 from dicefight.rulebooks import rulebook
@@ -102,7 +106,7 @@ class Bout:
         """One that the computer is to speak for now, if any."""
         if not (self.match and self.record.arrangement.computer_runs):
             return ""
-        asked = [] if self.match.position.proposal else [each.fighter.name for each in self.match.prompt.questions]
+        asked = [each.fighter.name for each in self.match.questions]
         return next(
             (seat for seat in (*asked, *self.waiting_on) if self.record.players[self.record.holder(seat)].computer), ""
         )
@@ -121,9 +125,7 @@ class Bout:
     @property
     def asked(self) -> set[int]:
         """The players who must answer now, or may."""
-        match = self.match
-        may = [each.fighter.name for each in match.prompt.questions] if match and not match.position.proposal else []
-        return {self.record.holder(seat) for seat in (*self.waiting_on, *may)}
+        return {self.record.holder(seat) for seat in (self.match.asked if self.match else self.waiting_on)}
 
     def key(self, seat: str) -> int:
         return self.record.keys.get(seat, (0, ""))[0]
@@ -138,8 +140,24 @@ class Bout:
     def new_match(self, recall: Callable[[int], Position]) -> Match:
         return Match(self.setup, self._dice(), self._terms(), recall)
 
-    def reseat(self) -> None:
-        """Tells the match who holds which seat, after a change to the players."""
+    def change_player(self, number: int, player: Player) -> None:
+        """Replaces a player, or adds one after the last."""
+        self.record.players = (*self.record.players[:number], player, *self.record.players[number + 1 :])
+        self._update_match()
+
+    def change_seed(self, seed: Seed) -> None:
+        self.record.seed = seed
+        self._update_match()
+
+    @contextmanager
+    def without_agreement(self) -> Iterator[None]:
+        """Lets the rulings of the block through with nobody's agreement."""
+        self.playing.seat(self.playing.dice, replace(self.playing.terms, rulings_by_agreement=False))
+        yield
+        self._update_match()
+
+    def _update_match(self) -> None:
+        """Tells the match who holds which seat, and whose dice are whose."""
         if self.match:
             self.match.seat(self._dice(), self._terms())
 
@@ -192,7 +210,7 @@ class Bout:
     def _turn_keys(self, entry: Entry, every: bool) -> None:
         """A seat's key changes when it speaks or its question changes, and not when someone else answers theirs."""
         match = self.playing
-        questions = {each.fighter.name: each.topic for each in match.prompt.questions}
+        questions = match.open_topics
         questions |= {each.fighter.name: f"{menu.ROLL} {each.purpose}" for each in match.prompt.dice}
         if proposal := match.position.proposal:
             questions = dict.fromkeys(match.seats, f"{menu.CONSENT} {proposal.move.words}")
@@ -200,3 +218,12 @@ class Bout:
             question = questions.get(seat, "")
             if every or seat == entry.seat or seat not in self.record.keys or self.record.keys[seat][1] != question:
                 self.record.keys[seat] = entry.number, question
+
+
+@dataclass(frozen=True)
+class Change:
+    """One transaction on one fight."""
+
+    bout: Bout
+    connection: Connection
+    recall: Callable[[int], Position]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicefight.core.rulebook import Carried
-from dicefight.service.fights import Change
+from dicefight.service.bout import Change
 from dicefight.store.characters import CHARACTERS, Character
 
 

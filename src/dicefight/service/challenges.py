@@ -9,14 +9,15 @@ from dicefight.core.log import context_of, opening_context
 from dicefight.core.names import find_name
 from dicefight.core.setup import Setup
 from dicefight.core.words import listed
-from dicefight.service import clocks, moves, tokens
-from dicefight.service.bout import Bout
+from dicefight.service import clocks, making, tokens
+from dicefight.service.bout import Bout, Change
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.events import Accepted, Began, Declined, TermsChanged
 from dicefight.service.fair_dice import stir
-from dicefight.service.fights import Change, Fights
+from dicefight.service.fights import Fights
 from dicefight.service.record import HOST, Arrangement, Player, Record, Ticket
-from dicefight.service.seats import seat_players, sit
+from dicefight.service.seating import seat_players
+from dicefight.service.seats import sit
 from dicefight.store import fights as stored
 
 
@@ -43,9 +44,7 @@ _BY_LINKS = Parties()
 def create(
     fights: Fights, setup: Setup, arrangement: Arrangement, parties: Parties = _BY_LINKS, house_rules: str = ""
 ) -> Created:
-    if arrangement.clock and not clocks.SHORTEST <= arrangement.clock <= clocks.LONGEST:
-        span = f"{clocks.duration(clocks.SHORTEST)} to {clocks.duration(clocks.LONGEST)}"
-        raise SetupError(f"A clock gives from {span} for each answer, not {arrangement.clock} seconds.")
+    clocks.checked(arrangement.clock)
     refereed, computed = (
         tuple(find_name(name, setup.names) for name in names)
         for names in (arrangement.referee_runs, arrangement.computer_runs)
@@ -68,7 +67,7 @@ def create(
                 token = tokens.derived_token(host_token, number)
                 stored.issue_ticket(change.connection, tokens.digest(token), bout.id, number)
         if arrangement.solo:
-            record.change_player(len(players) - 1, replace(players[-1], taken=True, accepted=True))
+            bout.change_player(len(players) - 1, replace(players[-1], taken=True, accepted=True))
             _begin(change)
     return Created(bout, host_token)
 
@@ -98,12 +97,11 @@ def accept(
                 consent.strike(written["fighters"], written["options"])
             change_made = listed(f"no {consent.key.replace('_', ' ')}" for consent in refused)
             _change_terms(bout, player, written["fighters"], written["options"], change_made)
-        bout.record.change_player(ticket.player, replace(player, accepted=True))
+        bout.change_player(ticket.player, replace(player, accepted=True))
         bout.note(Accepted(player.seats), *stir(bout, player, phrase))
         referee = bout.record.referee
         if _all_accepted(bout) and not (referee.taken or referee.fighters or referee.account):
             _begin(change)
-    moves.follow_orders(fights, bout)
 
 
 def decline(fights: Fights, ticket: Ticket) -> None:
@@ -136,7 +134,6 @@ def give_the_word(fights: Fights, ticket: Ticket) -> None:
         if not may_begin(bout):
             raise ConflictError(f"This fight begins only when every player has agreed. {bout.awaiting}")
         _begin(change, by_referee=True)
-    moves.follow_orders(fights, bout)
 
 
 def may_begin(bout: Bout) -> bool:
@@ -191,4 +188,4 @@ def _begin(change: Change, by_referee: bool = False) -> None:
     began = Began(arrangement.solo, arrangement.table_dice, by_referee)
     context = opening_context(bout.setup) | context_of(bout.match)
     bout.write(bout.match.begin(bout.next_entry), before=[began], context=context)
-    moves.carry_in(change)
+    making.carry_in(change)

@@ -1,6 +1,7 @@
 """The time that each seat has for its answer. timeouts.py acts when it is up."""
 
 from dicefight.core import menu
+from dicefight.core.errors import SetupError
 from dicefight.core.offers import Move
 from dicefight.core.words import counted
 from dicefight.service.bout import Bout
@@ -17,6 +18,14 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * size or (seconds and seconds % size == 0):
             return counted(round(seconds / size), unit)
     return counted(round(seconds), "second")
+
+
+def checked(seconds: int) -> int:
+    """Refuses a time for each answer that is too short or too long. Zero is no clock."""
+    if seconds and not SHORTEST <= seconds <= LONGEST:
+        span = f"{duration(SHORTEST)} to {duration(LONGEST)}"
+        raise SetupError(f"A clock gives from {span} for each answer, not {seconds} seconds.")
+    return seconds
 
 
 def answered(bout: Bout, move: Move, in_person: bool) -> None:
@@ -38,8 +47,7 @@ def wind(bout: Bout, now: float) -> None:
     requested = match.position.proposal is not None
     clocks.stopped_at = now if clocks.paused or requested else None
     clocks.request_due = clocks.request_due or now + allowed if requested and not clocks.paused else None
-    questions = {each.fighter.name: each.topic for each in match.prompt.questions}
-    questions |= {each.fighter.name: menu.ROLL for each in match.prompt.dice}
+    questions = match.open_topics
     running = {seat: timer for seat, timer in clocks.timers.items() if timer.question == questions.get(seat)}
     clocks.timers = {seat: running.get(seat) or Timer(topic, now + allowed) for seat, topic in questions.items()}
 

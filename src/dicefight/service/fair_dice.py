@@ -27,8 +27,7 @@ def stir(bout: Bout, player: Player, phrase: str) -> list[PhraseAdded]:
         raise DicefightError(f"A phrase is one line of at most {limits.PHRASE_LENGTH} printable characters.")
     if len(seed.phrases) >= limits.PHRASES + len(bout.record.players):
         raise ConflictError("These dice have been stirred enough.")
-    bout.record.seed = replace(seed, phrases=(*seed.phrases, phrase))
-    bout.reseat()
+    bout.change_seed(replace(seed, phrases=(*seed.phrases, phrase)))
     return [PhraseAdded(player.seats[0], phrase)]
 
 

@@ -10,7 +10,6 @@ from dicefight.odds import jobs, lab
 from dicefight.odds.chances import Odds
 from dicefight.odds.history import History, Stop
 from dicefight.odds.jobs import Written
-from dicefight.odds.playouts import has_solver
 from dicefight.service import rate_limits
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ForbiddenError
@@ -48,9 +47,7 @@ def history(fights: Fights, bout: Bout) -> Future[History]:
         return known
     with fights.database.reading() as connection:
         numbers = [each for each in stored.changing_entries(connection, bout.id) if each <= key[-1]]
-    most = (
-        _MOST_EXACT_STOPS if has_solver(bout.setup.rulebook) and len(bout.setup.names) <= 2 else _MOST_ESTIMATED_STOPS
-    )
+    most = _MOST_EXACT_STOPS if bout.setup.solver and len(bout.setup.names) <= 2 else _MOST_ESTIMATED_STOPS
     review = bout.status == "finished" and len(numbers) <= most
     entries = [fights.log(bout, each - 1, each)[0] for each in numbers[:: -(len(numbers) // most + 1)][::-1]]
     stops = [Stop(each.number, each.seat, each.text, fights.position(bout, each.number)) for each in entries]

@@ -11,7 +11,7 @@ from dicefight.core.replay import ASIDE
 from dicefight.core.story import Line
 from dicefight.files.chat_logs import proposals
 from dicefight.files.chat_logs.played import bookmark
-from dicefight.service import moves
+from dicefight.service import making
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.events import FromTheLog
@@ -81,7 +81,7 @@ def confirm(fights: Fights, ticket: Ticket, lines: Sequence[str], position: int)
         _require_referee(bout, ticket)
         if position != bout.playing.position.entry:
             raise ConflictError("The fight has moved on since that was proposed. Read the log again.")
-        moves.carry_in(change)
+        making.carry_in(change)
         in_play = (*bout.setup.rulebook.topics, menu.ROLL, menu.EMOTE, ASIDE)
         spoken_for = set(player.seats)
         for number, line in enumerate(lines, 1):
@@ -91,8 +91,7 @@ def confirm(fights: Fights, ticket: Ticket, lines: Sequence[str], position: int)
                     check_holds(player, seat)
                 for_another = [FromTheLog(seat)] * (seat not in spoken_for)
                 spoken_for.add(seat)
-                story += bout.story(moves.make(change, seat, text, before=for_another))
+                story += bout.story(making.make(change, seat, text, before=for_another))
             except MoveError as error:
                 raise type(error)(f"Move {number}: {error}") from None
-    moves.follow_orders(fights, bout)
     return _one_line(story)

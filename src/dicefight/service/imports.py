@@ -86,8 +86,11 @@ def roster(
         if named and (same(given["player"]), same(given["character"]), given["bracket"]) in there:
             row.change = "there already"
             return
-        described = all(rulebook(each.plan["rules"]).sheet.describes_entrant for each in held.brackets)
-        if missing := lacking({key: given[key] for key in (*naming, *["race", "weapon", "availability"] * described)}):
+        first, *others = (rulebook(each.plan["rules"]).sign_up_fields for each in held.brackets)
+        described = [key for key in first if all(key in each for each in others)]
+        if missing := lacking(
+            {key: given[key] for key in (*naming, *described, *(["availability"] if described else []))}
+        ):
             raise SetupError(missing)
         given["name"] = given.pop("character")
         entry = filled(Entry, given | {"ready_made": given["race"]}, "")

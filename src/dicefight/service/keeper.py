@@ -59,7 +59,12 @@ class Keeper:
 
     def do_rounds(self) -> None:
         self._fights.uptime.beat()
-        self._for_each_due(partial(timeouts.enforce, self._fights), partial(progress.collect, self._fights))
+        self._for_each_due(
+            partial(timeouts.enforce, self._fights), self._retry_orders, partial(progress.collect, self._fights)
+        )
+
+    def _retry_orders(self, fight_id: str) -> None:
+        self._fights.follow_orders(self._fights.read(fight_id))
 
     def play(self) -> None:
         self._for_each_due(partial(opponent.answer, self._fights, self._opponent))

@@ -1,7 +1,7 @@
 """The computer's seats in stored fights."""
 
 from dicefight.odds import jobs
-from dicefight.service import moves
+from dicefight.service import making
 from dicefight.service.analysts import Analyst
 from dicefight.service.fights import Fights
 
@@ -18,5 +18,4 @@ def answer(fights: Fights, analyst: Analyst, fight_id: str) -> None:
         text = analyst.ask(key, jobs.move_of, jobs.Written.of(bout.setup), position, seat).result()
     with fights.changing(fight_id) as change:
         if text and change.bout.playing.position.entry == position.entry:  # or someone else has moved meanwhile
-            moves.make(change, seat, text)
-    moves.follow_orders(fights, change.bout)
+            making.make(change, seat, text)

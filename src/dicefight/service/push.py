@@ -95,7 +95,7 @@ def subscribe(fights: Fights, who: Account | Ticket, endpoint: str, p256dh: str,
     with community.database.writing() as connection:
         if isinstance(who, Ticket):
             with fights.changing(who.fight_id) as change:
-                change.bout.record.change_player(who.player, replace(change.bout.player(who), listens=True))
+                change.bout.change_player(who.player, replace(change.bout.player(who), listens=True))
         SUBSCRIPTIONS.put(connection, Subscription(listener, endpoint, p256dh, auth, community.clock()))
         newest_first = SUBSCRIPTIONS.all(connection, order=SUBSCRIPTIONS.c.created_at.desc(), listener=listener)
         for old in newest_first[_MOST_BROWSERS:]:

@@ -112,9 +112,6 @@ class Record:
         clocks = deepcopy(self.clocks) if self.arrangement.clock else self.clocks
         return replace(self, keys=dict(self.keys), orders=dict(self.orders), clocks=clocks)
 
-    def change_player(self, number: int, player: Player) -> None:
-        self.players = (*self.players[:number], player, *self.players[number + 1 :])
-
     def holder(self, seat: str) -> int:
         return next(number for number, player in enumerate(self.players) if seat in player.seats)
 

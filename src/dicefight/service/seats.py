@@ -1,41 +1,17 @@
 """Who holds which seat, and the links that prove it."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from dicefight.core.errors import SetupError
 from dicefight.core.names import REFEREE, find_name
-from dicefight.core.setup import Setup
-from dicefight.core.sheets import Sheet
 from dicefight.core.words import fold
 from dicefight.service import tokens
 from dicefight.service.bout import Bout
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.events import HandedOver, SeatTaken
 from dicefight.service.fights import Fights
-from dicefight.service.record import HOST, Arrangement, Player, Record, Ticket
+from dicefight.service.record import HOST, Player, Record, Ticket
 from dicefight.store import fights as stored
 from dicefight.store.pushes import SUBSCRIPTIONS, seat_listener
-
-_COMPUTER = "|"
-
-
-def seat_players(setup: Setup, arrangement: Arrangement, accounts: Mapping[str, str]) -> tuple[Player, ...]:
-    """A player for each fighter with their summons, or for each account with all of its own; and then the referee."""
-    referee = accounts.get(REFEREE, "")
-    held: dict[str, list[str]] = {}  # by account, or by the fighter whose link it is
-    for sheet in sorted(setup.sheets, key=lambda sheet: bool(sheet.owner)):
-        leader = next(name for name in setup.names if fold(name) == fold(sheet.owner or sheet.name))
-        account = accounts.get(leader, "")
-        refereed = arrangement.solo or leader in arrangement.referee_runs
-        if (refereed or leader in arrangement.computer_runs) and account not in ("", referee):
-            raise SetupError(f"{leader} is someone else's character, and only they can run it.")
-        holder = REFEREE if refereed or (account and account == referee) else account or f"|{leader}"
-        held.setdefault(_COMPUTER if leader in arrangement.computer_runs else holder, []).append(sheet.name)
-    run, computed = held.pop(REFEREE, []), tuple(held.pop(_COMPUTER, []))
-    players = [Player(tuple(seats), account="" if key[0] == "|" else key) for key, seats in held.items()]
-    players += [Player(computed, taken=True, accepted=True, computer=True)] * bool(computed)
-    return (*players, Player((*run, REFEREE) if arrangement.solo else (REFEREE, *run), account=referee))
 
 
 def links(fights: Fights, host_token: str) -> tuple[Bout, list[tuple[Player, str]]]:
@@ -54,9 +30,8 @@ def sit(bout: Bout, ticket: Ticket) -> Player:
     player = bout.player(ticket)
     if not player.taken:
         player = replace(player, taken=True)
-        bout.record.change_player(ticket.player, player)
+        bout.change_player(ticket.player, player)
         bout.note(SeatTaken(player.seats))
-        bout.reseat()
     return player
 
 
@@ -76,24 +51,6 @@ def meant(bout: Bout, ticket: Ticket, typed: str) -> str:
 def check_holds(player: Player, seat: str) -> None:
     if seat not in player.seats:
         raise ForbiddenError(f"You do not hold the seat of {seat}, so you cannot speak for it.")
-
-
-def seat_latecomers(bout: Bout, sheets: Sequence[Sheet], sponsor: str) -> None:
-    """A latecomer is run by whoever asked for them, until the seat is handed over. A summon goes to its owner."""
-    record = bout.record
-    seated = {fold(seat): number for number, player in enumerate(record.players) for seat in player.seats}
-    for sheet in sheets:
-        # The name is seated already if it came before, with a move that was taken back.
-        earlier = seated.get(fold(sheet.name))
-        number = seated.get(fold(sheet.owner), record.holder(sponsor) if earlier is None else earlier)
-        if earlier is not None and earlier != number and len(record.players[earlier].seats) > 1:
-            staying = tuple(seat for seat in record.players[earlier].seats if fold(seat) != fold(sheet.name))
-            record.change_player(earlier, replace(record.players[earlier], seats=staying))
-            earlier = None
-        if earlier is None:
-            seated[fold(sheet.name)], player = number, record.players[number]
-            record.change_player(number, replace(player, seats=(*player.seats, sheet.name)))
-    bout.reseat()
 
 
 def new_seat_token(fights: Fights, ticket: Ticket) -> str:
@@ -124,11 +81,10 @@ def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
         summons = [each.name for each in bout.setup.sheets_of(bout.fight) if fold(each.owner) == fold(seat)]
         going = (seat, *(name for name in summons if name in holder.seats))
         if number == ticket.player and (staying := tuple(each for each in holder.seats if each not in going)):
-            record.change_player(number, replace(holder, seats=staying))
+            bout.change_player(number, replace(holder, seats=staying))
             number, holder = len(record.players), Player(going)
-        record.change_player(number, replace(holder, taken=False, listens=False, computer=False))
+        bout.change_player(number, replace(holder, taken=False, listens=False, computer=False))
         SUBSCRIPTIONS.remove(change.connection, listener=seat_listener(bout.id, number))
         stored.issue_ticket(change.connection, tokens.digest(token := tokens.new_token()), bout.id, number)
         bout.note(HandedOver(seat))
-        bout.reseat()
     return token

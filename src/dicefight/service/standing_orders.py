@@ -27,13 +27,13 @@ def check(rulebook: Rulebook[Any], orders: Mapping[str, str]) -> None:
 def next_answer(bout: Bout) -> tuple[str, str] | None:
     """The seat and move of the first order that can be carried out now."""
     match, orders = bout.match, bout.record.orders
-    if not match or not orders or match.position.proposal:
+    if not match or not orders:
         return None
     return _ordered_answer(match, orders)
 
 
 def _ordered_answer(match: Match, orders: Mapping[str, Mapping[str, str]]) -> tuple[str, str] | None:
-    questions = match.prompt.questions
+    questions = match.questions
     # The fight does not wait for a teammate who could step in, so an order must, or they would never get the chance.
     may_step_in = {question.fighter.side for question in questions if not question.must}
     for question in questions:

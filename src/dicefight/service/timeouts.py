@@ -2,11 +2,11 @@
 
 from dicefight.core import menu
 from dicefight.core.stock_moves import plain_move, random_roll
-from dicefight.service import clocks, moves
-from dicefight.service.bout import Bout
+from dicefight.service import clocks, making
+from dicefight.service.bout import Bout, Change
 from dicefight.service.errors import ConflictError, ForbiddenError
 from dicefight.service.events import ClocksPaused, TimedOut
-from dicefight.service.fights import Change, Fights
+from dicefight.service.fights import Fights
 from dicefight.service.record import Ticket
 from dicefight.service.seats import sit
 from dicefight.store.pushes import NOTICES, Notice
@@ -19,14 +19,13 @@ def enforce(fights: Fights, fight_id: str) -> None:
         kept = bout.record.clocks
         if kept.request_due is not None and kept.request_due <= now:
             seat = bout.waiting_on[0]
-            moves.make(change, seat, "refuse", before=[TimedOut(seat)])
+            making.make(change, seat, "refuse", before=[TimedOut(seat)])
         elif kept.stopped_at is None:
             _warn(change, now)
             # Those who merely may speak go first, since a standing order may be waiting only for them.
             late = [seat for seat, timer in kept.timers.items() if timer.due <= now]
             if late:
                 _time_out(change, min(late, key=bout.waiting_on.__contains__))
-    moves.follow_orders(fights, bout)
 
 
 def _warn(change: Change, now: float) -> None:
@@ -43,9 +42,9 @@ def _time_out(change: Change, seat: str) -> None:
     if seat in bout.waiting_on:
         missed = kept.misses[seat] = kept.misses.get(seat, 0) + 1
     if missed >= clocks.MISSES_TO_FORFEIT:
-        moves.impose(change, f'forfeit "{seat}" | out of time {missed} times in a row')
+        making.impose(change, f'forfeit "{seat}" | out of time {missed} times in a row')
     else:
-        moves.make(change, seat, _plainly(bout, seat), before=[TimedOut(seat, missed)])
+        making.make(change, seat, _plainly(bout, seat), before=[TimedOut(seat, missed)])
 
 
 def _plainly(bout: Bout, seat: str) -> str:

@@ -1,5 +1,6 @@
 """Group commit. SQLite has one writer, so writes that arrive together share a transaction and its wait for the disk."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -20,7 +21,17 @@ class Batches:
         self._database = database
         self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._busy = False
-        self._threads = ThreadPoolExecutor(1 if database.file else _POSTGRESQL_WRITERS, "writer")
+        self._this_thread = threading.local()
+        self._threads = ThreadPoolExecutor(1 if database.file else _POSTGRESQL_WRITERS, "writer", self._mark_writer)
+
+    def _mark_writer(self) -> None:
+        self._this_thread.is_a_writer = True
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Does the work in a batch, and waits for it. Within a batch or a transaction it is done on the spot."""
+        if self._database.in_transaction or hasattr(self._this_thread, "is_a_writer"):
+            return work()
+        return self.submit(work).result()
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
         """The result comes only once all that the work wrote is on disk. One that fails does not undo the others."""

@@ -14,9 +14,10 @@ from dicefight.chat.conversation import Conversation, guarded
 from dicefight.chat.discord import text
 from dicefight.chat.discord.commands import add_commands
 from dicefight.chat.herald import Herald
-from dicefight.chat.messages import Button, Heard, Message, Person, Reply
+from dicefight.chat.messages import Button, Heard, Message, Reply
 from dicefight.core.errors import DicefightError
 from dicefight.service.bots import DiscordSettings
+from dicefight.service.chat.holds import Person
 from dicefight.service.fights import Fights
 
 _log = logging.getLogger(__name__)

@@ -2,15 +2,14 @@
 
 import asyncio
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import discord
 from discord import Interaction, app_commands
 
+from dicefight.chat.conversation import Conversation
+from dicefight.chat.messages import Heard
 from dicefight.rulebooks import KEYS
-
-if TYPE_CHECKING:
-    from dicefight.chat.discord.bot import DiscordBot
 
 # What each does, and what may follow it.
 _PLAIN = {
@@ -37,7 +36,18 @@ def _suggested(texts: Iterable[str]) -> list[app_commands.Choice[str]]:
     return [app_commands.Choice(name=each, value=each) for each in texts if len(each) <= 100][:25]
 
 
-def _add_plain(bot: "DiscordBot", name: str, about: str, follows: str) -> None:
+class CommandTarget(Protocol):
+    """What the commands need of the bot."""
+
+    tree: app_commands.CommandTree[Any]
+    talk: Conversation
+
+    def heard(self, interaction: Interaction, text: str, /) -> Heard: ...
+
+    async def obey(self, interaction: Interaction, text: str, /) -> None: ...
+
+
+def _add_plain(bot: CommandTarget, name: str, about: str, follows: str) -> None:
     async def bare(interaction: Interaction) -> None:
         await bot.obey(interaction, name)
 
@@ -48,7 +58,7 @@ def _add_plain(bot: "DiscordBot", name: str, about: str, follows: str) -> None:
     bot.tree.command(name=name, description=about)(with_text if follows else bare)
 
 
-def add_commands(bot: "DiscordBot") -> None:
+def add_commands(bot: CommandTarget) -> None:
     for name, (about, follows) in _PLAIN.items():
         _add_plain(bot, name, about, follows)
 

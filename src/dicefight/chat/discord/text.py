@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dicefight.chat.messages import Message
+from dicefight.core import markdown
 from dicefight.core.story import Line, Span
 
 MOST_CHARACTERS = 2000
@@ -12,9 +13,8 @@ _PIECE = 400  # characters of text, which fit a message however many of them are
 
 
 def literal(text: str) -> str:
-    """Also of mentions, channels, times and lists, which discord.py's own escaping leaves alone."""
-    escaped = re.sub(r"([\\`*_~|<>\[\]#:-]|(?<=\d)\.(?=\s))", r"\\\1", text)
-    return escaped.replace("@", "@\u200b")
+    """Escapes Markdown, and also mentions, emoji and times, which discord.py's own escaping leaves alone."""
+    return markdown.escaped(text, also=":-").replace("@", "@\u200b")
 
 
 def _length(text: str) -> int:

@@ -10,12 +10,12 @@ from irctokens.line import Line
 
 from dicefight.chat.conversation import Conversation, guarded
 from dicefight.chat.herald import Herald
-from dicefight.chat.holds import NICK
 from dicefight.chat.irc import text
 from dicefight.chat.irc.link import Link, connected
-from dicefight.chat.messages import Heard, Message, Person, Reply
+from dicefight.chat.messages import Heard, Message, Reply
 from dicefight.core.pasted import pasted_roll
 from dicefight.service.bots import IrcSettings
+from dicefight.service.chat.holds import NICK, Person
 from dicefight.service.fights import Fights
 from dicefight.store.database import StorageError
 

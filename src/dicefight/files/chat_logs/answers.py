@@ -8,8 +8,8 @@ from itertools import accumulate, product, takewhile
 from dicefight.core import limits
 from dicefight.core.match import Match
 from dicefight.core.offers import Argument, Choice, Number, Offer, Values, Word
-from dicefight.core.stock_moves import least_values
 from dicefight.core.table import Question
+from dicefight.core.ways import least_values
 from dicefight.files.chat_logs import costs
 from dicefight.files.chat_logs.aims import aims
 from dicefight.files.chat_logs.emotes import Naming, feet_in, names_things, names_word, speaks_of_casting

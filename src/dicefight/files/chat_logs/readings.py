@@ -82,7 +82,7 @@ class Reading:
     def asked(self) -> Asked | None:
         """Of several who must answer, the one whose roll comes first."""
         order = [each.seat for each in self.rolls_left]
-        questions = [each for each in self.match.prompt.questions if each.must]
+        questions = [each for each in self.match.questions if each.must]
         if not questions:
             return None
         question = min(questions, key=lambda each: [*order, each.fighter.name].index(each.fighter.name))
@@ -193,7 +193,7 @@ class Reading:
         is_forced = answer.is_plain and sum(each.open for each in asked.offers) == 1
         if answer.is_plain and answer.naming < Naming.PLAINLY and not is_forced:
             return self._doing_nothing(asked, answer, made)
-        is_asked_again = any((each.fighter.name, each.topic) == (asked.seat, TURN) for each in match.prompt.questions)
+        is_asked_again = any((each.fighter.name, each.topic) == (asked.seat, TURN) for each in match.questions)
         if asked.is_a_turn and is_asked_again and not made.ends_turn:
             if match.setup.snapshot(match.fight) == match.setup.snapshot(self.match.fight):
                 return None  # such as approaching someone who is in reach

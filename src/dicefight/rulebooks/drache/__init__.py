@@ -1,10 +1,11 @@
 """The Drache tournament rules: armed duel, mage duel, joust and archery."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from dicefight.core import limits
 from dicefight.core.rulebook import Asides, Rulebook, Topic
+from dicefight.core.solver import Solver
 from dicefight.rulebooks.drache import archery, duel, joust, offers, status
 from dicefight.rulebooks.drache.narration import NARRATOR
 from dicefight.rulebooks.drache.powers import ContestPowers, DuelPowers
@@ -12,6 +13,15 @@ from dicefight.rulebooks.drache.sheet import DracheOptions, DracheSheet
 from dicefight.rulebooks.drache.state import Contest, Duel
 
 _MAGIC = frozenset({"forbidden_schools", "limited_schools"})
+_SIGN_UP_FIELDS = ("race", "weapon")  # D24
+
+
+@cache
+def _solver() -> Solver:
+    from dicefight.rulebooks.drache.solver.exact import DracheSolver  # NumPy is slow to import
+
+    return DracheSolver()
+
 
 ARMED = Rulebook(
     key="drache-armed",
@@ -38,6 +48,9 @@ ARMED = Rulebook(
     asides=Asides(offers.style, duel.change_style),
     status=status.duellist_status,
     card=status.duellist_card,
+    solver=_solver,
+    sign_up_fields=_SIGN_UP_FIELDS,
+    bracket_words=("armed", "melee"),
     narrator=NARRATOR,
 )
 
@@ -48,6 +61,7 @@ MAGE = replace(
     blurb="The duel, fought with spells. Each attack names its school of magic.",
     idle_options=frozenset({"unseat_hits"}),
     begin=partial(duel.begin, "mage"),
+    bracket_words=("mage", "mages", "magic"),
 )
 
 MOUNTED = replace(
@@ -65,6 +79,7 @@ MOUNTED = replace(
     idle_options=_MAGIC,
     begin=partial(duel.begin, "mounted"),
     turn=joust.turn,
+    bracket_words=("mounted", "joust", "jousting"),
 )
 
 ARCHERY = Rulebook(
@@ -87,6 +102,10 @@ ARCHERY = Rulebook(
     powers=ContestPowers(),
     status=status.archer_status,
     card=status.archer_card,
+    solver=_solver,
+    sign_up_fields=_SIGN_UP_FIELDS,
+    bracket_words=("archery", "archer", "archers"),
+    all_in=True,
     narrator=NARRATOR,
 )
 

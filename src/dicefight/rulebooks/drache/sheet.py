@@ -1,7 +1,7 @@
 """A Drache fighter's sheet, and the house rules."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -14,8 +14,6 @@ STYLES: tuple[Style, ...] = get_args(Style)
 
 
 class DracheSheet(Sheet):
-    describes_entrant: ClassVar[bool] = True
-
     race: Text = ""
     weapon: Text = ""
     style: Annotated[Style, spelt(*STYLES)] = Field("neutral", description="Needs the house rule “styles”.")

@@ -5,8 +5,8 @@ from functools import partial
 
 from dicefight.core.dice import chance_to_beat
 from dicefight.core.offers import Move
-from dicefight.core.stock_moves import least_values
 from dicefight.core.table import Question
+from dicefight.core.ways import least_values
 from dicefight.rulebooks.nwn import modifiers, spell_offers, spellbook
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
 from dicefight.rulebooks.nwn.spell_effects import kinds_of, scaled, works_on

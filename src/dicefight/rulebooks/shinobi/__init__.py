@@ -4,10 +4,11 @@ from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
+from dicefight.core.sheet_sources import BarredCounters, NamedThings, SheetSources
 from dicefight.rulebooks.shinobi import entry, status, tactics, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
 from dicefight.rulebooks.shinobi.consents import CONSENTS
-from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY
+from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY, TYPES, Jutsu
 from dicefight.rulebooks.shinobi.narration import NARRATOR
 from dicefight.rulebooks.shinobi.powers import ShinobiPowers
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
@@ -73,6 +74,12 @@ SHINOBI = Rulebook(
     card=status.card,
     narrator=NARRATOR,
     appendix=appendix,
+    sources=SheetSources(
+        tables={
+            "jutsu": NamedThings("jutsu", "jutsu", Jutsu),
+            "counters": BarredCounters("no_counter", ("fire", "water", "wind", "earth", "lightning", *TYPES)),
+        }
+    ),
     ready_made=_ready_made(),
 )
 

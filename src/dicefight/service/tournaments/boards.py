@@ -39,9 +39,8 @@ class Board:
 
     @property
     def draw(self) -> Draw:
-        """A rulebook that one can play alone, as archery, is one contest for all."""
         plan, bracket = self.plan, self.bracket
-        format_ = "contest" if self.rulebook.fighters[0] == 1 else plan.format
+        format_ = "contest" if self.rulebook.all_in else plan.format
         return Draw(format_, len(bracket.places), plan.third_place, plan.rounds, tuple(bracket.rounds))
 
     @property

@@ -6,6 +6,7 @@ from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
+from dicefight.core.rulebook import Rulebook
 from dicefight.core.sheets import Form, Text, filled, key_of
 from dicefight.core.words import compared, fold, listed, quoted
 from dicefight.service import characters, tokens
@@ -44,8 +45,8 @@ def enter(community: Community, by: Account | None, tournament_id: str, entry: E
         board, plan = Board(bracket, {}, {}), held.plan
         if not for_another and (bracket.places or not plan.takes_entries(community.clock())):
             raise ConflictError("Sign-up is not open now. The organiser can still enter you.")
-        if board.rulebook.sheet.describes_entrant:
-            given = {"race": entry.race, "weapon": entry.weapon, "availability": entry.availability or entry.hours}
+        if described := _described(board.rulebook, entry):
+            given = {**described, "availability": entry.availability or entry.hours}
             if missing := lacking(given):
                 raise SetupError(missing)
         character = _character(community, by, entry.name) if by and not for_another else None
@@ -69,6 +70,11 @@ def enter(community: Community, by: Account | None, tournament_id: str, entry: E
     return Entered(entrant, token)
 
 
+def _described(book: Rulebook[Any], entry: Entry) -> dict[str, object]:
+    """The values of the sign-up that the rulebook takes for its sheet."""
+    return {key: getattr(entry, key) for key in book.sign_up_fields}
+
+
 def _character(community: Community, account: Account, name: str) -> Character:
     """The account's own of that name, made if need be, so that the bouts go on its record."""
     own = (each for each in characters.of_account(community, account.id) if each.folded == compared(name))
@@ -84,9 +90,8 @@ def _sheet(board: Board, entry: Entry, character: Character | None) -> dict[str,
         raise SetupError(
             f"{entry.name} needs a sheet for {book.title}, or one of the ready-made: {listed(models, 'or')}."
         )
-    described = {"race": entry.race, "weapon": entry.weapon} if book.sheet.describes_entrant else {}
     kept = {key_of(key): value for key, value in given.items() if key_of(key) not in characters.keys_not_kept(book)}
-    sheet = {**kept, **described, "name": entry.name}
+    sheet = {**kept, **_described(book, entry), "name": entry.name}
     check_sheet(book, sheet, board.plan.options)
     return sheet
 

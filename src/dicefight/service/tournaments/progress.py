@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from dicefight.core.names import REFEREE
 from dicefight.core.setup import Setup
-from dicefight.service import challenges, moves
+from dicefight.service import challenges, making
 from dicefight.service.bout import Bout
 from dicefight.service.challenges import Parties
 from dicefight.service.errors import ConflictError
@@ -122,7 +122,7 @@ class Progress:
             record = change.bout.record
             billed = f"{tournament.plan['name']}, {board.plan.name}: {title}"
             record.billing = Billing(tournament.id, board.bracket.id, fixture.key, billed)
-            record.change_player(record.holder(REFEREE), replace(record.referee, taken=True))
+            change.bout.change_player(record.holder(REFEREE), replace(record.referee, taken=True))
         fixture.fights = [*fixture.fights, made.id]
         self.save(fixture)
 
@@ -133,10 +133,10 @@ class Progress:
             gone = {self.board.at(place).name: self.board.at(place).status for place in sorted(self.board.out)}
             for number, player in enumerate(record.players):
                 if player.fighters and gone.keys() >= set(player.fighters):
-                    record.change_player(number, replace(player, accepted=True))
+                    bout.change_player(number, replace(player, accepted=True))
             for name, status in gone.items():
                 if bout.status == "live" and bout.fight.named(name).in_fight:
-                    moves.impose(change, f'forfeit "{name}" | {status}')
+                    making.impose(change, f'forfeit "{name}" | {status}')
 
     def _close_fight(self, fixture: Fixture, why: str) -> None:
         if not fixture.fights:
@@ -148,9 +148,9 @@ class Progress:
                 bout.note(CalledOff(why))
             elif bout.status == "live" and fixture.winner >= 0:
                 won = self.board.entrants[fixture.entrants[fixture.places.index(fixture.winner)]]
-                moves.impose(change, f'end "{won.name}" | {why}')
+                making.impose(change, f'end "{won.name}" | {why}')
             elif bout.status == "live":
-                moves.impose(change, f"end | {why}")
+                making.impose(change, f"end | {why}")
             mark_reported(bout)
 
     def hear(self, bout: Bout, billing: Billing) -> None:

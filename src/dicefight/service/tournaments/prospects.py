@@ -11,7 +11,7 @@ from dicefight.core.position import Position
 from dicefight.core.setup import Setup
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import chances
-from dicefight.odds.playouts import Playout, computer_for, has_solver
+from dicefight.odds.playouts import Playout, computer_for
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError
 from dicefight.service.fights import Fights
@@ -69,7 +69,7 @@ class _Rest:
                 rulebook(self.rules), [self.sheets[p] for p in bout.places], self.options
             )
         setup, position = self._setups[bout.places], self.under_way.get(bout.key)
-        if has_solver(setup.rulebook) and len(bout.places) == 2:
+        if setup.solver and len(bout.places) == 2:
             key = (bout.key if position else "", bout.places)
             if key not in self._exact:
                 self._exact[key] = list(chances(blind(setup, position)).win.values())

@@ -74,7 +74,7 @@ def move(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Res
             text += f"{' ' if '|' in text else ' | '}{posted['emote']}"
         key = posted.number(f"key.{seat}") or 0
         try:
-            visit.fights.batches.submit(lambda: moves.play(visit.fights, ticket, seat, text, key)).result()
+            moves.play(visit.fights, ticket, seat, text, key)
         except MoveError as error:
             error.hint = error.hint if posted["do"] in ("", "typed") else ""  # buttons need no syntax
             raise

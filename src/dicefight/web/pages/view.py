@@ -61,7 +61,7 @@ class View:
 
     @property
     def may_step_in(self) -> bool:
-        questions = self.bout.match.prompt.questions if self.bout.match else ()
+        questions = self.bout.match.questions if self.bout.match else ()
         return any(question.fighter.name in self.seats and not question.must for question in questions)
 
     @property

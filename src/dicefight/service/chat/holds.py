@@ -3,19 +3,27 @@
 A nick is no identity. What a nick holds follows it through changes, and is dropped when the bot loses sight of it.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from dicefight.chat.messages import Message, Person
-from dicefight.service import tokens
+from dicefight.service import credentials, tokens
 from dicefight.service.bout import Bout
 from dicefight.service.community import Community
 from dicefight.service.errors import NotFoundError
 from dicefight.service.record import Ticket
+from dicefight.service.tournaments import entering
+from dicefight.service.tournaments.plans import Entry
 from dicefight.store.accounts import ACCOUNTS, Account
 from dicefight.store.chat import HOLDS, Hold
 from dicefight.store.tournaments import ENTRANTS, Entrant
 
 NICK = "nick:"
+
+
+@dataclass(frozen=True)
+class Person:
+    nick: str
+    identities: tuple[str, ...]  # the most lasting first
 
 
 def seat_subject(fight_id: str, player: int) -> str:
@@ -31,16 +39,42 @@ class Holds:
     community: Community
     network: str
 
-    def give(self, subject: str, who: Person, what: str = "") -> list[tuple[Person, Message]]:
-        """To a bare nick, and where it is worth a name, it comes with a code to be whispered."""
-        code = tokens.new_id() if what and who.identities[0].startswith(NICK) else None
+    def give(self, subject: str, who: Person, with_a_code: bool = False) -> str | None:
+        """Gives them the subject. A bare nick can be given a code too, by which to take it up again."""
+        code = tokens.new_id() if with_a_code and who.identities[0].startswith(NICK) else None
         with self.community.database.writing() as connection:
             HOLDS.put(
                 connection,
                 Hold(self.network, subject, who.identities[0], who.nick, False, code and tokens.digest(code)),
             )
-        advice = f"If you or I lose the connection, take {what} up again by telling me in private: rejoin {code}"
-        return [(who, Message.of(advice))] if code else []
+        return code
+
+    def link_account(self, who: Person, code: str) -> None:
+        """Spends a code from an account's page, and makes that account theirs in place of any other."""
+        with self.community.database.writing():
+            account_id = credentials.spend(self.community, "chat-code", code).account_id
+            self.take_away("account:", who)
+            self.give(f"account:{account_id}", who)
+
+    def get(self, subject: str) -> Hold | None:
+        with self.community.database.reading() as connection:
+            return HOLDS.get(connection, network=self.network, subject=subject)
+
+    def restore(self, dropped: Iterable[tuple[Hold, Person]]) -> None:
+        with self.community.database.writing() as connection:
+            for hold, person in dropped:
+                HOLDS.put(connection, replace(hold, identity=person.identities[0], dropped=False))
+
+    def sign_up(self, who: Person, tournament_id: str, entry: Entry) -> tuple[Entrant, str | None]:
+        """Enters them in a tournament. With no account, they hold the entry, and may be given a code for it."""
+        with self.community.database.writing():
+            account = self.account(who)
+            # One who has changed nick since their last entry is still the same person (D25).
+            earlier = [each.player for each in self.entrants(who) if not each.account_id]
+            if earlier and entry.player:
+                entry = entry.model_copy(update={"player": earlier[0]})
+            entrant = entering.enter(self.community, account, tournament_id, entry).entrant
+            return entrant, None if account else self.give(entrant_subject(entrant.id), who, with_a_code=True)
 
     def take_away(self, prefix: str, who: Person | None = None) -> None:
         fitting = [HOLDS.c.subject.startswith(prefix), *([HOLDS.c.identity.in_(who.identities)] if who else [])]

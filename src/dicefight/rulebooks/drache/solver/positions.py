@@ -5,9 +5,9 @@ from copy import copy
 from dicefight.core import limits
 from dicefight.core.dice import Throw
 from dicefight.core.match import Match
-from dicefight.odds.drache import archery, duels, jousts, solver
-from dicefight.odds.drache.duels import Die
 from dicefight.rulebooks.drache.scoring import RANGES
+from dicefight.rulebooks.drache.solver import archery, duels, jousts, value_tables
+from dicefight.rulebooks.drache.solver.duels import Die
 from dicefight.rulebooks.drache.state import Contest, Duel, Duellist
 
 _PURPOSES = ("initiative", "attack", "defence", "lance")
@@ -33,7 +33,7 @@ def chances(match: Match) -> dict[str, float]:
 
 def _mounted(duel: Duel) -> float:
     first, second = duel.fighters
-    solver.check_size(duel.options.hits)
+    value_tables.check_size(duel.options.hits)
     if first.mounted != second.mounted:
         return float(first.mounted)
     return _in_the_saddle(duel)[0]
@@ -83,4 +83,4 @@ def facts(match: Match) -> dict[str, float]:
     if not (fight.place and fight.on_foot and plain):
         return {}
     exchange = duels.exchange_of(fight, fight.named(fight.place))
-    return {"exchanges left, on average": solver.plain_exchanges(exchange.terms, exchange.points)}
+    return {"exchanges left, on average": value_tables.plain_exchanges(exchange.terms, exchange.points)}

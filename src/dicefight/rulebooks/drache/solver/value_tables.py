@@ -13,8 +13,8 @@ import numpy as np
 
 from dicefight.core import limits
 from dicefight.core.errors import DicefightError
-from dicefight.odds.drache.exchanges import DIE, IMPROVED, SCORES, Floats, Reserves, choices, outcomes
 from dicefight.rulebooks.drache.scoring import has_won
+from dicefight.rulebooks.drache.solver.exchanges import DIE, IMPROVED, SCORES, Floats, Reserves, choices, outcomes
 
 _STILL = 1e-12
 _ENOUGH_WORK = 400  # positions at a time, below which NumPy's overhead costs more than extra iterations do

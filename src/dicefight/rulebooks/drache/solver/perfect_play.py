@@ -8,8 +8,8 @@ from dicefight.core.fight import Fight
 from dicefight.core.offers import Move, Word
 from dicefight.core.replay import ASIDE
 from dicefight.core.table import Question
-from dicefight.odds.drache import duels
-from dicefight.odds.drache.exchanges import Reserves
+from dicefight.rulebooks.drache.solver import duels
+from dicefight.rulebooks.drache.solver.exchanges import Reserves
 from dicefight.rulebooks.drache.state import Duel, Duellist
 
 # Where the best answer is always the same. A rider who has unseated the other has only something to lose.

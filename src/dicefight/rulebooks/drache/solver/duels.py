@@ -7,9 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicefight.odds.drache.exchanges import DIE, IMPROVED, PLAIN, SCORES, Floats, Reserves, choices, outcomes
-from dicefight.odds.drache.solver import Points, Terms, solution_for
 from dicefight.rulebooks.drache.sheet import Style
+from dicefight.rulebooks.drache.solver.exchanges import (
+    DIE,
+    IMPROVED,
+    PLAIN,
+    SCORES,
+    Floats,
+    Reserves,
+    choices,
+    outcomes,
+)
+from dicefight.rulebooks.drache.solver.value_tables import Points, Terms, solution_for
 from dicefight.rulebooks.drache.state import Duel, Duellist
 
 _WORTH_IT = 1e-12  # less than this is not worth spending anything on

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
-from dicefight.odds.drache.exchanges import FACES
 from dicefight.rulebooks.drache.scoring import score_pass, unseats
+from dicefight.rulebooks.drache.solver.exchanges import FACES
 
 Pair = tuple[int, int]
 

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import product
 from math import prod
 
-from dicefight.odds.drache.exchanges import FACES
 from dicefight.rulebooks.drache.scoring import ARROWS, RANGES, score_arrow, stays_in
+from dicefight.rulebooks.drache.solver.exchanges import FACES
 from dicefight.rulebooks.drache.state import Archer, Contest
 
 Ending = tuple[int, int]  # the range that put them out, or one past the last; and their total

@@ -1,0 +1,1 @@
+"""What the bots remember: who holds which seat, which channel follows which fight, and open challenges."""

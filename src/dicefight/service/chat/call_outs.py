@@ -1,0 +1,170 @@
+"""A call-out: a challenge in chat, which becomes a fight once everyone has said who they fight as."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel
+
+from dicefight.core.names import REFEREE
+from dicefight.core.rulebook import Rulebook
+from dicefight.core.sheets import Form, Whole, spelt
+from dicefight.rulebooks import rulebook
+from dicefight.service import challenges, clocks, line_ups, seats, tokens
+from dicefight.service.bout import Bout
+from dicefight.service.chat.feeds import Feeds
+from dicefight.service.chat.holds import Holds, Person, seat_subject
+from dicefight.service.errors import ConflictError, NotFoundError
+from dicefight.service.fights import Fights
+from dicefight.service.line_ups import LineUp
+from dicefight.service.record import Arrangement, Ticket
+from dicefight.store.chat import CHALLENGES, Challenge
+
+_KEPT_SECONDS = 86_400
+
+
+class Settings(BaseModel):
+    """How the fight is to be run. A stored call-out is not checked again, so this takes any values."""
+
+    dice: str = ""
+    clock: int = 0
+    referee: str = ""
+    house_rules: str = ""
+
+
+class TypedSettings(Form):
+    """The same, as a player types them."""
+
+    dice: Annotated[Literal["", "table", "server"], spelt("table", "server", also={"": ""})] = ""
+    clock: Annotated[Whole, AfterValidator(clocks.checked)] = 0
+    referee: str = ""
+    house_rules: str = ""
+
+
+class Part(BaseModel):
+    """One person's place in the fight, or the computer's."""
+
+    team: str = ""
+    referee: bool = False
+    computer: bool = False
+    # A sheet, or a stored `character` and its `name`. It is empty for a referee, and None until they accept.
+    fighter: dict[str, Any] | None = None
+
+
+class Request(BaseModel):
+    rules: str
+    options: dict[str, Any]
+    ways: Settings
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class CallOut:
+    id: str
+    channel: str
+    request: Request
+    created_at: float
+
+    def subject(self, part: int | str = "") -> str:
+        """The subject of the hold on one part. With no part, it is how the subjects of them all start."""
+        return f"challenge:{self.id}/{part}"
+
+
+@dataclass(frozen=True)
+class Answered:
+    call_out: CallOut
+    bout: Bout | None = None  # once everyone has accepted
+    codes: list[tuple[Person, str | None]] = field(default_factory=list)  # for their seats in it
+
+
+@dataclass(frozen=True)
+class CallOuts:
+    fights: Fights
+    holds: Holds
+
+    def make(self, channel: str, request: Request, people: Sequence[Person | None]) -> Answered:
+        """Stores a call-out, with a person for each part but the computer's."""
+        now, network = self.fights.community.clock(), self.holds.network
+        call_out = CallOut(tokens.new_id(), channel, request, now)
+        with self.fights.database.writing() as connection:
+            for old in CHALLENGES.remove(connection, CHALLENGES.c.created_at < now - _KEPT_SECONDS, network=network):
+                self.holds.take_away(_loaded(old).subject())
+            for number, person in enumerate(people):
+                if person:
+                    self.holds.give(call_out.subject(number), person)
+            return self._save_or_begin(call_out)
+
+    def open_to(self, who: Person, channel: str, id_prefix: str) -> list[tuple[CallOut, int]]:
+        """Their call-outs in a channel, or in any, the latest first. Each comes with the number of their part."""
+        held = (each.partition("/") for each in self.holds.of(who, "challenge"))
+        parts = {key: int(number) for key, _, number in held}
+        with self.fights.database.reading() as connection:
+            found = CHALLENGES.all(connection, CHALLENGES.c.id.in_(parts), order=CHALLENGES.c.created_at.desc())
+        fitting = (each for each in found if each.id.startswith(id_prefix) and channel in ("", each.channel))
+        return [(_loaded(each), parts[each.id]) for each in fitting]
+
+    def accept(
+        self, call_out_id: str, number: int, who: Person, fighter_for: Callable[[Rulebook[Any]], dict[str, Any]]
+    ) -> Answered:
+        with self.fights.database.writing() as connection:
+            if not (stored := CHALLENGES.get(connection, lock=True, id=call_out_id)):
+                raise NotFoundError("No challenge is waiting for your answer.")
+            call_out = _loaded(stored)
+            part = call_out.request.parts[number]
+            part.fighter = {} if part.referee else fighter_for(rulebook(call_out.request.rules))
+            self.holds.give(call_out.subject(number), who)  # by their best identity, now that it is known
+            return self._save_or_begin(call_out)
+
+    def remove(self, call_out: CallOut) -> None:
+        with self.fights.database.writing() as connection:
+            CHALLENGES.remove(connection, id=call_out.id)
+            self.holds.take_away(call_out.subject())
+
+    def _save_or_begin(self, call_out: CallOut) -> Answered:
+        if all(part.fighter is not None for part in call_out.request.parts):
+            return self._begin(call_out)
+        terms = call_out.request.model_dump(mode="json")
+        with self.fights.database.writing() as connection:
+            CHALLENGES.put(
+                connection, Challenge(call_out.id, self.holds.network, call_out.channel, terms, call_out.created_at)
+            )
+        return Answered(call_out)
+
+    def _begin(self, call_out: CallOut) -> Answered:
+        fights, request = self.fights, call_out.request
+        bout = line_ups.agreed(fights, _line_up(request), call_out.channel).bout
+        codes, consents = [], [each.key for each in bout.setup.consents]
+        # The referee is seated first, so that the fight waits for their word.
+        for number, part in reversed(list(enumerate(request.parts))):
+            if not (hold := self.holds.get(call_out.subject(number))):
+                continue
+            if hold.dropped:
+                raise ConflictError(f"{hold.nick} has left since the challenge was made. Make it again.")
+            ticket = Ticket(bout.id, bout.record.holder((part.fighter or {}).get("name", REFEREE)))
+            person = Person(hold.nick, (hold.identity,))
+            codes.append((person, self.holds.give(seat_subject(bout.id, ticket.player), person, with_a_code=True)))
+            seats.take(fights, ticket)
+            if not part.referee:
+                challenges.accept(fights, ticket, consents=consents)
+        if request.ways.referee:
+            challenges.give_the_word(fights, Ticket(bout.id, bout.record.holder(REFEREE)))
+        self.remove(call_out)
+        Feeds(fights.community, self.holds.network).follow(bout.id, call_out.channel)
+        return Answered(call_out, bout, codes)
+
+
+def _loaded(stored: Challenge) -> CallOut:
+    return CallOut(stored.id, stored.channel, Request.model_validate(stored.terms), stored.created_at)
+
+
+def _line_up(request: Request) -> LineUp:
+    sheets, computed = [], []
+    for part in request.parts:
+        if fighter := part.fighter:
+            sheet = {"character": fighter["character"]} if fighter.get("character") else fighter
+            sheets.append(sheet | {"team": part.team})
+            if part.computer:
+                computed.append(fighter["name"])
+    ways = request.ways
+    arrangement = Arrangement(table_dice=ways.dice.lower() == "table", clock=ways.clock, computer_runs=tuple(computed))
+    return LineUp(rulebook(request.rules), sheets, request.options, ways.house_rules, arrangement)
