@@ -16,7 +16,7 @@ from sqlalchemy import text
 
 from benchmarks.measuring import report
 from benchmarks.traffic import Duel, Wire, dicefight, scratch, server, stored
-from dicefight.service import moves
+from dicefight.service.play import moves
 from tests.postgresql import running_postgresql
 
 PLAYERS, MOVES_EACH, ROUNDS = 32, 60, 15

@@ -6,7 +6,7 @@ from statistics import median
 
 from benchmarks.measuring import report, timed
 from benchmarks.peers import with_d20
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.estimates import sample
 from dicefight.rulebooks import rulebook
 

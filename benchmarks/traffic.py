@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.rulebooks import rulebook
-from dicefight.service import challenges
 from dicefight.service.community import Community
-from dicefight.service.fights import Fights
-from dicefight.service.record import Arrangement
+from dicefight.service.context import Fights
+from dicefight.service.fights.record import Arrangement
+from dicefight.service.setting_up import challenges
 from dicefight.store.upgrade import open_database
 
 COMMAND = Path(sys.executable).with_name("dicefight")
@@ -86,7 +86,7 @@ class Duel:
     def __init__(self, fights):
         setup = Setup.checked(rulebook("drache-armed"), [{"name": "Ana"}, {"name": "Bo"}], {"hits": 100})
         created = challenges.create(fights, setup, Arrangement(visibility="public"))
-        self.id, self.tokens = created.bout.id, {seat: created.token(seat) for seat in setup.names}
+        self.id, self.tokens = created.stored_fight.id, {seat: created.token(seat) for seat in setup.names}
         for token in self.tokens.values():
             challenges.accept(fights, fights.ticket(token))
         bout = fights.read(self.id)

@@ -2,12 +2,13 @@ import ipaddress
 import socket
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from dicefight.service.community import Community
-from dicefight.service.fights import Fights
+from dicefight.service.context import Fights
 from dicefight.store.upgrade import open_database
 from tests.postgresql import programs, running_postgresql
 from tests.serving import serving
@@ -62,7 +63,7 @@ def postgresql():
 
 
 def pytest_generate_tests(metafunc):
-    both = metafunc.definition.path.parent.name in ("service", "store")
+    both = metafunc.definition.path.relative_to(Path(__file__).parent).parts[0] in ("service", "store")
     if both or metafunc.definition.get_closest_marker("both_databases"):
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 
@@ -113,5 +114,5 @@ def client(fights):
 def no_fault_is_contained(request, caplog):
     """The product hides a rulebook's fault from its players. It must not hide one from the tests."""
     yield
-    found = [each.exc_text for each in caplog.get_records("call") if each.name == "dicefight.core.faults"]
+    found = [each.exc_text for each in caplog.get_records("call") if each.name == "dicefight.core.engine.faults"]
     assert not found or request.node.get_closest_marker("rule_faults"), found

@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.random_play import random_move
 from dicefight.rulebooks import all_rulebooks, rulebook
-from dicefight.service import challenges, credentials, house_rules, moves, seats
-from dicefight.service.record import Arrangement, Ticket
+from dicefight.service import house_rules
+from dicefight.service.accounts import credentials
+from dicefight.service.fights.record import Arrangement, Ticket
+from dicefight.service.play import moves
+from dicefight.service.setting_up import challenges, seats
 from dicefight.service.tournaments import entering, organising, progress, running
 from dicefight.service.tournaments.overview import overview
 from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
@@ -53,9 +56,9 @@ def everything(fights):
         )
         for kept, most in ((made.live, 1), (made.finished, 12)):
             created = challenges.create(fights, setup, Arrangement(visibility="public", clock=86_400 * (most == 1)))
-            kept[book.key] = created.bout.id, created.token("Ana")
+            kept[book.key] = created.stored_fight.id, created.token("Ana")
             seats.take(fights, fights.ticket(created.token("Referee")))
-            play_on(fights, created.bout.id, random, most, end=kept is made.finished)
+            play_on(fights, created.stored_fight.id, random, most, end=kept is made.finished)
 
     event = organising.create(
         community, herald, Plan(name="Midwinter"), [BracketPlan(rules="armed", house_rules="Inn")]

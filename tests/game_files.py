@@ -6,7 +6,7 @@ resource's name, a string is a string, a `Localised` is text by language, and a 
 
 from struct import pack
 
-from dicefight.files.tables.reading import Upload
+from dicefight.files.grids.reading import Upload
 
 FIGHTER, MONK, PALADIN, ROGUE, SORCERER, WIZARD, GIANT_CLASS, DISCIPLE = 4, 5, 6, 8, 9, 10, 22, 37
 DWARF, ELF, HALFLING, HUMAN, GIANT = 0, 1, 3, 6, 18

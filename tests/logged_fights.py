@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from dicefight.core.dice import Dice
-from dicefight.core.events import Roll
-from dicefight.core.log import Entry
-from dicefight.core.match import Match
-from dicefight.core.pasted import pasted_roll
-from dicefight.core.setup import Setup
-from dicefight.core.stock_moves import written
-from dicefight.core.ways import random_values
+from dicefight.core.dice.faces import Dice
+from dicefight.core.dice.pasted import pasted_roll
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.engine.match import Match
+from dicefight.core.moves.stock_moves import written
+from dicefight.core.moves.ways import random_values
+from dicefight.core.rules.setup import Setup
+from dicefight.core.story.events import Roll
 from dicefight.files.chat_logs import proposals
 from dicefight.files.chat_logs.played import bookmark
 from dicefight.rulebooks.nwn import NWN
@@ -223,7 +223,7 @@ class Referee:
 
     def say(self, line):
         step = self.match.say(line)
-        self.entries.append(Entry.of(len(self.entries) + 1, 0, step, line.partition(": ")[2]))
+        self.entries.append(LogEntry.of(len(self.entries) + 1, 0, step, line.partition(": ")[2]))
 
     def confirm(self, proposal, moves=None):
         """The proposal's own moves, or others in their place."""

@@ -1,6 +1,6 @@
 """Neverwinter Nights duels on paper, in which the test says who rolls well."""
 
-from dicefight.core.events import Roll
+from dicefight.core.story.events import Roll
 from tests.paper import events, play
 
 LEVEL = 10

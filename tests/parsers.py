@@ -3,14 +3,14 @@
 from copy import copy
 from functools import cache
 
-from dicefight.core.dice import Dice
-from dicefight.core.match import Match
-from dicefight.core.notation import read_notation
-from dicefight.core.setup import Setup
+from dicefight.core.dice.faces import Dice
+from dicefight.core.dice.notation import read_notation
+from dicefight.core.engine.match import Match
+from dicefight.core.rules.setup import Setup
 from dicefight.files.chat_logs import proposals
+from dicefight.files.grids.reading import Upload
 from dicefight.files.rosters import check_roster
 from dicefight.files.sheet_lists import read_sheets
-from dicefight.files.tables.reading import Upload
 from dicefight.rulebooks import rulebook
 
 PIECES = [

@@ -1,7 +1,7 @@
 """Accounts and their characters, made through the service."""
 
 from dicefight.rulebooks import rulebook
-from dicefight.service import accounts, characters
+from dicefight.service.accounts import accounts, characters
 from dicefight.store.accounts import ACCOUNTS
 
 PASSWORD = "correct horse"

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from dicefight.core.cards import Card, Gauge
-from dicefight.core.fight import Fight, Fighter, Frozen
-from dicefight.core.initiative import next_in_round, settle_order
-from dicefight.core.offers import Number, Offer
-from dicefight.core.rulebook import Powers, Rulebook, Topic
-from dicefight.core.sheets import Form, Sheet, Whole
-from dicefight.core.table import Table
+from dicefight.core.engine.initiative import next_in_round, settle_order
+from dicefight.core.engine.table import Table
+from dicefight.core.moves.offers import Number, Offer
+from dicefight.core.rules.rulebook import Powers, Rulebook, Topic
+from dicefight.core.rules.sheets import Form, Sheet, Whole
+from dicefight.core.rules.state import Fighter, FightState, Frozen
+from dicefight.core.story.cards import Card, Gauge
 from examples.sumo.events import NARRATOR, Driven
 
 SHOVES = {"push": (10, 1), "heave": (15, 2)}  # the DC, and the steps
@@ -36,7 +36,7 @@ class Wrestler(Fighter):
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Ring(Fight[Wrestler]):
+class Ring(FightState[Wrestler]):
     options: Frozen[SumoOptions]
     fighters: list[Wrestler]
 

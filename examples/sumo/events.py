@@ -1,8 +1,8 @@
 """What can happen in a bout, and how it is told."""
 
-from dicefight.core.events import Event, tagged
-from dicefight.core.narration import narrator_for
-from dicefight.core.story import Line, line, name
+from dicefight.core.story.events import Event, tagged
+from dicefight.core.story.narration import narrator_for
+from dicefight.core.story.spans import Line, line, name
 
 NARRATOR = narrator_for({"ring-out": "by a ring-out"})
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """So that a command does not wait for the rulebooks until it needs them."""
+        """Imports a public name on first use, so that a command does not wait for the rulebooks until it needs them."""
         if name != "Fight":
             raise AttributeError(f"module 'dicefight' has no attribute {name!r}")
         from dicefight.library import Fight

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from dicefight.core.dice import Dice, Seed
-from dicefight.core.match import Match, Step
-from dicefight.core.names import find_name
-from dicefight.core.setup import Setup
+from dicefight.core.dice.faces import Dice, Seed
+from dicefight.core.engine.match import Match, Step
+from dicefight.core.rules.setup import Setup
+from dicefight.core.text.names import find_name
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import chances
 from dicefight.rulebooks import rulebook

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from dicefight.service import credentials
+from dicefight.service.accounts import credentials
 from tests.people import person
 
 

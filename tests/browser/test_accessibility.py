@@ -2,7 +2,7 @@ import re
 
 from axe_playwright_python.sync_playwright import Axe
 
-from dicefight.service import accounts, credentials
+from dicefight.service.accounts import accounts, credentials
 from dicefight.web.pages.routers import ROUTERS
 from tests.everything import everything
 from tests.serving import Seats

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from dicefight.service import accounts
+from dicefight.service.accounts import accounts
 from tests.browser.fighting import button, press, story, type_move
 from tests.people import PASSWORD
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.fighting import button, press, story
-from tests.service.test_tournaments import Event
+from tests.service.tournaments.test_tournaments import Event
 
 
 def test_against_the_computer_with_a_hint_and_then_a_review(visitor, look):

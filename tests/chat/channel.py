@@ -2,12 +2,12 @@
 
 import asyncio
 
+from dicefight.chat.announcer import Announcer
 from dicefight.chat.conversation import Conversation, guarded
-from dicefight.chat.herald import Herald
 from dicefight.chat.messages import Heard
-from dicefight.service import credentials
+from dicefight.service.accounts import credentials
+from dicefight.service.background.scheduler import Scheduler
 from dicefight.service.chat.holds import Person
-from dicefight.service.keeper import Keeper
 
 
 def plain(message):
@@ -22,7 +22,7 @@ class Channel:
 
     def restart(self):
         self.talk = Conversation(self.fights, "test", self.prefix)
-        self.herald = Herald(self.talk, self)
+        self.herald = Announcer(self.talk, self)
 
     async def open_room(self, channel, title, subject):
         return channel
@@ -50,7 +50,7 @@ class Channel:
         return "\n".join(map(plain, [*self.posted[before:], *self.asides]))
 
     def catch_up(self):
-        Keeper(self.fights).do_rounds()
+        Scheduler(self.fights).do_rounds()
         while asyncio.run(self.herald.tell()):
             pass
 
@@ -64,5 +64,5 @@ class Channel:
         return [each.nick for each in self.posted[-1].pings]
 
     @property
-    def bout(self):
+    def stored_fight(self):
         return self.fights.read(next(each.key for each in reversed(self.posted) if each.key).rpartition("-")[0])

@@ -6,9 +6,11 @@ import pytest
 from dicefight.chat import buttons
 from dicefight.files.verify import verify
 from dicefight.rulebooks import KEYS
-from dicefight.service import addresses, fair_dice, moves
-from dicefight.service.keeper import Keeper
-from dicefight.service.record import Ticket
+from dicefight.service import addresses
+from dicefight.service.background.scheduler import Scheduler
+from dicefight.service.fights import fair_dice
+from dicefight.service.fights.record import Ticket
+from dicefight.service.play import moves
 from dicefight.service.tournaments import entering, organising
 from dicefight.service.tournaments.organising import OPERATOR
 from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
@@ -25,7 +27,7 @@ def inn(fights):
 
 
 def emotes(inn):
-    entries = inn.fights.log(inn.bout)
+    entries = inn.fights.log(inn.stored_fight)
     return [(each["who"], each["emote"]) for entry in entries for each in entry.events if each.get("emote")]
 
 
@@ -61,16 +63,16 @@ def test_every_rulebook_plays_by_its_buttons(inn, rules):
     chance = random.Random(rules)
     inn.say(f"Ana: challenge Bo {rules}", "Bo: accept")
     for _ in range(12):
-        if (bout := inn.bout).status != "live":
+        if (bout := inn.stored_fight).status != "live":
             break
         seat = bout.waiting_on[0]
         button = chance.choice([each for each in buttons.buttons_for(bout, seat) if each.command.startswith("press")])
         assert list(map(plain, inn.talk.press(inn.heard(f"{seat}: {button.command}")).private)) == []
         inn.catch_up()
-        assert inn.bout.revision > bout.revision
-    if inn.bout.status == "live":
+        assert inn.stored_fight.revision > bout.revision
+    if inn.stored_fight.status == "live":
         inn.say("Bo: yield")
-    assert verify(fair_dice.archive_of(inn.fights, inn.bout))
+    assert verify(fair_dice.archive_of(inn.fights, inn.stored_fight))
 
 
 def test_me_lines_become_the_emote_and_the_defenders_first_describes_the_result(inn):
@@ -82,7 +84,7 @@ def test_me_lines_become_the_emote_and_the_defenders_first_describes_the_result(
 
 def test_several_fights_share_a_channel(inn):
     inn.say(*DUEL)
-    first = inn.bout.id
+    first = inn.stored_fight.id
     inn.say("Cy: challenge Di dice=table", "Di: accept")
     assert f"#{first[:3]}" in inn.say("Ana: attack")
     assert "Which fight?" in inn.say("Olga: status")
@@ -92,9 +94,9 @@ def test_several_fights_share_a_channel(inn):
 @pytest.mark.both_databases
 def test_what_was_missed_is_posted_once(inn):
     inn.say(*DUEL)
-    fight, before = inn.bout.id, len(inn.posted)
+    fight, before = inn.stored_fight.id, len(inn.posted)
     for text in ("attack | from the page", "roll 12"):
-        moves.play(inn.fights, Ticket(fight, inn.bout.record.holder("Ana")), "Ana", text, None)
+        moves.play(inn.fights, Ticket(fight, inn.stored_fight.record.holder("Ana")), "Ana", text, None)
     for _ in range(2):
         inn.restart()
         inn.catch_up()
@@ -121,16 +123,16 @@ def test_a_linked_player_fights_as_a_stored_character(inn, community):
     code = inn.link("Ana", account)
     assert "has been used" in inn.say(f"Bo: link {code}")
     inn.say("Ana: challenge Bo nwn as sir kay", "Bo: accept as Grub, rogue")
-    assert inn.bout.setup.names == ["Sir Kay", "Grub"]
-    assert list(inn.bout.record.characters) == ["Sir Kay"]
+    assert inn.stored_fight.setup.names == ["Sir Kay", "Grub"]
+    assert list(inn.stored_fight.record.characters) == ["Sir Kay"]
 
 
 def test_the_computer_answers_in_chat(inn, fights):
     inn.say("Ana: challenge computer")
-    if inn.bout.waiting_on == ["Ana"]:
+    if inn.stored_fight.waiting_on == ["Ana"]:
         inn.say("Ana: attack")
-    with Keeper(fights):
-        eventually(lambda: inn.bout.waiting_on == ["Ana"])
+    with Scheduler(fights):
+        eventually(lambda: inn.stored_fight.waiting_on == ["Ana"])
     inn.catch_up()
     assert inn.pinged == ["Ana"]
 
@@ -142,7 +144,7 @@ def test_a_link_is_posted_only_if_others_can_open_it(inn, community):
     assert not any("http" in plain(each) for each in inn.posted)
     addresses.remember(community, "https://fights.example.org")
     inn.say("Ana: page")
-    assert f"https://fights.example.org/f/{inn.bout.id}" in plain(inn.posted[-1])
+    assert f"https://fights.example.org/f/{inn.stored_fight.id}" in plain(inn.posted[-1])
     assert "/s/" in plain(inn.asides[0])
 
 
@@ -168,7 +170,7 @@ def test_a_whole_tournament_runs_in_chat(inn, event):
     assert "Sir Cy" in inn.say("Olga: approve", "Di: bracket")
     inn.say("Olga: start")
     for _ in range(2):
-        first, second = (name.removeprefix("Sir ") for name in inn.bout.setup.names)
+        first, second = (name.removeprefix("Sir ") for name in inn.stored_fight.setup.names)
         assert sorted(inn.pinged) == sorted([first, second])
         assert "announcer's order" in inn.say(f"{first}: accept", f"{second}: accept")
         assert "takes an organiser" in inn.say(f"{first}: order")
@@ -198,4 +200,4 @@ def test_a_challenge_is_checked_as_it_is_made(inn):
     assert "table or server" in inn.say("Ana: challenge Bo dice=tabel")
     assert "No challenge is waiting" in inn.say("Bo: accept")
     inn.say("Ana: challenge Bo dice=Table", "Bo: accept")
-    assert inn.bout.record.arrangement.table_dice
+    assert inn.stored_fight.record.arrangement.table_dice

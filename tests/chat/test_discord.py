@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from dicefight.chat.discord import text
 from dicefight.chat.discord.bot import DiscordBot
 from dicefight.chat.messages import Message
-from dicefight.core.stock_moves import stock_emote
-from dicefight.core.story import Span, line
-from dicefight.service import making
-from dicefight.service.bots import DiscordSettings
+from dicefight.core.moves.stock_moves import stock_emote
+from dicefight.core.story.spans import Span, line
+from dicefight.service.chat.bots import DiscordSettings
+from dicefight.service.play import making
 from dicefight.store.chat import FEEDS
 from tests.chat.discord_stand_in import CHANNEL, TOKEN, StandIn, user
 from tests.serving import eventually, free_port, running
@@ -118,7 +118,7 @@ def test_a_long_status_is_split_and_not_cut(fights, service):
         with fights.changing(the_fight(fights).id) as change:
             for ruling in ("join The goblin from beyond the hills x10", "skip"):
                 making.impose(change, f"{ruling} | why not")
-            names = [each.name for each in change.bout.fight.fighters]
+            names = [each.name for each in change.stored_fight.fight.fighters]
             for name in names:
                 for condition in conditions:
                     making.impose(change, f"add {name} {condition} 9 | cursed")
@@ -143,6 +143,6 @@ def test_a_bad_token_stops_the_bot(fights, service):
 
 @given(st.text(st.sampled_from("`*_@<>#\\|~a😀"), min_size=1, max_size=40), st.integers(1, 200))
 def test_any_emote_stays_whole_and_plain(said, times):
-    parts = text.dressed(Message([line(Span("emote", said * times))]))
+    parts = text.formatted(Message([line(Span("emote", said * times))]))
     assert all(len(each.encode("utf-16-le")) <= 2 * text.MOST_CHARACTERS for each in parts)
     assert re.sub(r"\\(.)|[*\u200b]", lambda found: found[1] or "", "".join(parts)) == said * times

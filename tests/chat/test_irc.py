@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from dicefight.chat.irc import link, text
 from dicefight.chat.irc.bot import IrcBot
 from dicefight.chat.messages import Message
-from dicefight.service import bots, moves
-from dicefight.service.bots import IrcSettings
-from dicefight.service.record import Ticket
+from dicefight.service.chat import bots
+from dicefight.service.chat.bots import IrcSettings
+from dicefight.service.fights.record import Ticket
+from dicefight.service.play import moves
 from dicefight.store.chat import FEEDS
 from tests.chat.irc import CHANNEL, Ngircd, Wire
 from tests.people import person
@@ -173,7 +174,7 @@ def test_it_never_joins_without_the_sasl_that_was_asked_for(fights, script):
 
 @given(st.text(st.sampled_from("忍é😀a \r\n\0\x01!"), max_size=600))
 def test_any_text_is_split_whole_into_safe_lines(said):
-    lines = text.dressed(Message.of(said))
+    lines = text.formatted(Message.of(said))
     assert all(len(each.encode()) <= text.LINE_BYTES + 3 and not each.startswith("!") for each in lines)
     assert "".join(lines).replace("\u200b", "").replace(" ", "") == "".join(c for c in said if c > " ")
 

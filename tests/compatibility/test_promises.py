@@ -10,9 +10,11 @@ import pytest
 
 from dicefight.files.verify import verify
 from dicefight.rulebooks import KEYS
-from dicefight.service import accounts, backups, characters, fair_dice, house_rules
+from dicefight.service import backups, house_rules
+from dicefight.service.accounts import accounts, characters
 from dicefight.service.community import Community
-from dicefight.service.fights import Fights
+from dicefight.service.context import Fights
+from dicefight.service.fights import fair_dice
 from dicefight.service.tournaments import progress
 from dicefight.service.tournaments.overview import overview
 from dicefight.store.upgrade import open_database

@@ -12,13 +12,13 @@ from importlib.resources import files
 import pytest
 
 from dicefight.core import shapes
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.position import Position
+from dicefight.core.engine.replay import RULING
 from dicefight.core.errors import IllegalMoveError, MoveError
-from dicefight.core.events import Event
-from dicefight.core.match import Match
-from dicefight.core.offers import Choice
-from dicefight.core.position import Position
-from dicefight.core.replay import RULING
-from dicefight.core.story import dump_event
+from dicefight.core.moves.offers import Choice
+from dicefight.core.story.events import Event
+from dicefight.core.story.spans import dump_event
 from dicefight.rulebooks import all_rulebooks
 from examples.sumo import SUMO
 from tests.conformance.walks import Walk
@@ -116,7 +116,7 @@ def test_every_event_is_stored_whole_and_narrated_by_a_rule_on_the_players_page(
 
 
 def test_every_kind_of_event_has_its_own_tag_and_a_narration(book):
-    modules = [import_module(f"{package}.events") for package in ("dicefight.core", book.page)]
+    modules = [import_module(f"{package}.events") for package in ("dicefight.core.story", book.page)]
     kinds = {
         kind
         for module in modules

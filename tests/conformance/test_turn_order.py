@@ -5,10 +5,10 @@ from itertools import product
 
 import pytest
 
-from dicefight.core.dice import Dice, Seed
+from dicefight.core.dice.faces import Dice, Seed
+from dicefight.core.engine.match import Match
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.match import Match
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.rulebooks import all_rulebooks
 
 NAMES = ["Ana", "Bo", "Cy", "Di"]

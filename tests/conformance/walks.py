@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from random import Random
 
-from dicefight.core import menu
-from dicefight.core.dice import Dice, Seed
+from dicefight.core.dice.faces import Dice, Seed
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.replay import RULING, YIELD
 from dicefight.core.errors import SetupError
-from dicefight.core.match import Match
-from dicefight.core.offers import Offer
-from dicefight.core.replay import RULING, YIELD
-from dicefight.core.setup import Setup
-from dicefight.core.stock_moves import written
-from dicefight.core.ways import random_values
+from dicefight.core.moves import menu
+from dicefight.core.moves.offers import Offer
+from dicefight.core.moves.stock_moves import written
+from dicefight.core.moves.ways import random_values
+from dicefight.core.rules.setup import Setup
 
 NAMES = ["Ana", "Bo", "Cy of the Vale", "Dée", "_Ash_", "007"]
 # How likely each kind of move is, beside an answer that the fight is waiting for.

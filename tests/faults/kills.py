@@ -16,10 +16,12 @@ import httpx
 from dicefight.files.verify import verify
 from dicefight.odds.random_play import random_move
 from dicefight.rulebooks import all_rulebooks
-from dicefight.service import challenges, fair_dice, moves
 from dicefight.service.community import Community
-from dicefight.service.fights import Fights
-from dicefight.service.record import Arrangement
+from dicefight.service.context import Fights
+from dicefight.service.fights import fair_dice
+from dicefight.service.fights.record import Arrangement
+from dicefight.service.play import moves
+from dicefight.service.setting_up import challenges
 from dicefight.store.upgrade import open_database
 from tests.conformance.walks import random_setup
 from tests.postgresql import running_postgresql
@@ -45,8 +47,8 @@ class Player:
     def fight(self, stop):
         setup = random_setup(self.random.choice(all_rulebooks()), self.random)
         created = challenges.create(self.fights, setup, Arrangement(solo=True))
-        token, made = created.token("Referee"), self.acknowledged.setdefault(created.bout.id, {})
-        while (bout := self.fights.read(created.bout.id)).status == "live":
+        token, made = created.token("Referee"), self.acknowledged.setdefault(created.stored_fight.id, {})
+        while (bout := self.fights.read(created.stored_fight.id)).status == "live":
             if stop.is_set() or len(made) > 80:
                 moves.play(self.fights, self.fights.ticket(token), "Referee", "end draw | time is up", None)
                 continue

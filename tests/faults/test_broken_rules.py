@@ -3,9 +3,9 @@
 import pytest
 
 from dicefight.rulebooks.drache import duel, offers
-from dicefight.service import moves
 from dicefight.service.community import Community
-from dicefight.service.fights import Fights
+from dicefight.service.context import Fights
+from dicefight.service.play import moves
 from dicefight.store import fights as stored
 from tests.serving import Seats, eventually, serving
 

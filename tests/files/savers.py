@@ -11,7 +11,7 @@ import yaml
 from hypothesis import strategies as st
 from odf import opendocument, table, text
 
-from dicefight.files.tables.reading import Upload
+from dicefight.files.grids.reading import Upload
 
 
 def xlsx(grid):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from dicefight.files.grids.reading import Upload
 from dicefight.files.sheet_lists import read_sheets
-from dicefight.files.tables.reading import Upload
 from dicefight.rulebooks.nwn import NWN
 from dicefight.rulebooks.nwn.sheet import NwnSheet
 

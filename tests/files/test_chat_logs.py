@@ -3,7 +3,7 @@
 import pytest
 
 from dicefight.core.errors import SetupError
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.files.chat_logs.following import GrowingLog
 from dicefight.rulebooks import all_rulebooks
 from dicefight.rulebooks.nwn import NWN

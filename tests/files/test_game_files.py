@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
+from dicefight.files.grids.reading import Upload
 from dicefight.files.sheet_lists import read_sheets
-from dicefight.files.tables.reading import Upload
 from dicefight.rulebooks import all_rulebooks
 from dicefight.rulebooks.nwn import NWN
 from dicefight.rulebooks.nwn.game_files.ids import ids
+from dicefight.rulebooks.nwn.magic.spells import find_spell
 from dicefight.rulebooks.nwn.sheet import NwnSheet
-from dicefight.rulebooks.nwn.spells import find_spell
 from tests import game_files as game
 from tests.game_files import CHEST, LEFT_HAND, RIGHT_HAND, Localised, bic, feats, item, level, utc
 

@@ -6,8 +6,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from dicefight.core.story import Span, line, name
-from dicefight.core.words import tidy
+from dicefight.core.story.spans import Span, line, name
+from dicefight.core.text.words import tidy
 from dicefight.files.posts import STYLES
 
 AWKWARD = st.text("_*[]<>&`#\\~|()!-+=1. b/", min_size=1, max_size=12).map(tidy).filter(bool)
@@ -32,4 +32,4 @@ SEEN = {
 @example("1. Ash", "# Ash")
 def test_what_users_wrote_is_shown_literally(style, who, emote):
     for told in (line(name(who), " — ", Span("emote", emote)), line(f"{who}: HP 3"), line(f"{who} wins.", tone="end")):
-        assert SEEN[style](STYLES[style].dress(told)) == told.plain
+        assert SEEN[style](STYLES[style].format_line(told)) == told.plain

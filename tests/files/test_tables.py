@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicefight.core.errors import SetupError
+from dicefight.files.grids.reading import Upload
 from dicefight.files.rosters import KEYS, check_roster, read_entries
 from dicefight.files.rule_tables import TABLES
 from dicefight.files.sheet_lists import read_sheets
 from dicefight.files.spreadsheets import csv_text
-from dicefight.files.tables.reading import Upload
 from dicefight.rulebooks import rulebook
 from tests.files.savers import saved, xlsx
 

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from dicefight.cli.main import app
-from dicefight.core import log
+from dicefight.core.engine import log
 from dicefight.files import verify as verifying
 from dicefight.files.verify import WrongArchiveError, verify
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.blind import blind
 from dicefight.odds.computer import spoken
 from dicefight.odds.playouts import Playout, computer_for

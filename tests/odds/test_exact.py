@@ -8,7 +8,7 @@ import icepool
 import pytest
 
 from dicefight.core.errors import DicefightError
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import chances, is_exact, odds
 from dicefight.odds.estimates import sample

@@ -1,7 +1,8 @@
 """What the worked cases leave out: rulings, and people leaving in mid-move."""
 
-from dicefight.core.events import Roll
-from dicefight.service import challenges, moves
+from dicefight.core.story.events import Roll
+from dicefight.service.play import moves
+from dicefight.service.setting_up import challenges
 from tests.paper import events, play, refusal, status, story, waiting
 from tests.service.bouts import Stored
 
@@ -53,19 +54,19 @@ def test_with_standing_orders_a_spell_needs_one_post(fights):
     moves.leave_orders(fights, fight.ticket("Bo"), "Bo", orders)
     fight.say("Ana: cast ray of frost")
     assert fight.story().count("Bo answers by standing order.") == 3
-    assert fight.bout.match.duties == {"Bo": "take a turn"}
+    assert fight.stored_fight.match.duties == {"Bo": "take a turn"}
 
 
 def test_the_server_rolls_for_monsters_while_players_use_table_dice(fights):
     sheets = [{"name": "Ana", "initiative": -100}, "Orc"]
     fight = Stored(fights, "nwn", sheets, table_dice=True, referee_runs=("Orc",)).accepted()
     challenges.give_the_word(fights, fight.ticket("Orc"))
-    assert fight.bout.waiting_on == ["Ana"]
+    assert fight.stored_fight.waiting_on == ["Ana"]
     fight.say("Ana: roll 3", f"Orc: attack | {SWING}")
-    assert fight.bout.match.duties == {"Ana": "defend"}
+    assert fight.stored_fight.match.duties == {"Ana": "defend"}
 
 
 def test_players_with_no_referee_rule_by_agreement(fights):
     fight = Stored(fights, "nwn").accepted().say("Ana: add Bo shaken | the dragon's roar")
-    assert not fight.bout.fight.named("Bo").has("shaken")
-    assert fight.say("Bo: agree").bout.fight.named("Bo").has("shaken")
+    assert not fight.stored_fight.fight.named("Bo").has("shaken")
+    assert fight.say("Bo: agree").stored_fight.fight.named("Bo").has("shaken")

@@ -4,10 +4,10 @@ import pytest
 
 from dicefight.core.errors import IllegalMoveError, SetupError
 from dicefight.rulebooks.nwn import NWN
-from dicefight.rulebooks.nwn.caster_classes import daily_slots
 from dicefight.rulebooks.nwn.events import Affected
+from dicefight.rulebooks.nwn.magic.caster_classes import daily_slots
+from dicefight.rulebooks.nwn.magic.spells import find_spell
 from dicefight.rulebooks.nwn.sheet import NwnSheet
-from dicefight.rulebooks.nwn.spells import find_spell
 from tests.nwn_duels import duel, last_roll, say
 from tests.paper import events, play, status, waiting
 

@@ -6,8 +6,8 @@ from dicefight.core.errors import SetupError
 from dicefight.rulebooks.nwn.checks import ABILITIES, TOTALS
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
 from dicefight.rulebooks.nwn.events import LeftToRuling
+from dicefight.rulebooks.nwn.magic.spells import catalogue_names, find_spell
 from dicefight.rulebooks.nwn.modifiers import ability_check, defences, melee_attack, total_check
-from dicefight.rulebooks.nwn.spells import catalogue_names, find_spell
 from tests.nwn_duels import LEVEL, duel, last_roll, say
 from tests.paper import events, play, refusal, status, story, waiting
 

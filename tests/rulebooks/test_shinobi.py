@@ -3,7 +3,7 @@
 import pytest
 
 from dicefight.core.errors import SetupError
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.rulebooks import rulebook
 from tests import paper
 from tests.paper import status, story, waiting

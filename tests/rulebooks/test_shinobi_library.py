@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.rulebooks import rulebook
 from dicefight.rulebooks.shinobi.jutsu import TYPES, Jutsu, StunKind, Use, library
 from dicefight.rulebooks.shinobi.ranks import RANKS

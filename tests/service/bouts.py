@@ -1,9 +1,10 @@
 """A stored fight, driven through the service."""
 
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.rulebooks import rulebook
-from dicefight.service import challenges, moves
-from dicefight.service.record import Arrangement
+from dicefight.service.fights.record import Arrangement
+from dicefight.service.play import moves
+from dicefight.service.setting_up import challenges
 
 
 class Stored:
@@ -13,23 +14,25 @@ class Stored:
         self.created = challenges.create(
             fights, Setup.checked(rulebook(rules), sheets, options), Arrangement(**arrangement)
         )
-        self.id = self.created.bout.id
+        self.id = self.created.stored_fight.id
 
     @property
-    def bout(self):
+    def stored_fight(self):
         return self.fights.read(self.id)
 
     def ticket(self, seat):
         return self.fights.ticket(self.created.token(seat))
 
     def accepted(self):
-        for player in self.bout.record.players:
+        for player in self.stored_fight.record.players:
             if not player.referees:
                 challenges.accept(self.fights, self.ticket(player.seats[0]))
         return self
 
     def move(self, seat, text, key=None):
-        return moves.play(self.fights, self.ticket(seat), seat, text, self.bout.key(seat) if key is None else key)[1]
+        return moves.play(
+            self.fights, self.ticket(seat), seat, text, self.stored_fight.key(seat) if key is None else key
+        )[1]
 
     def say(self, *lines):
         for line in lines:
@@ -37,7 +40,7 @@ class Stored:
         return self
 
     def log(self):
-        return self.fights.log(self.bout)
+        return self.fights.log(self.stored_fight)
 
     def story(self):
-        return [line.plain for entry in self.log() for line in self.bout.story(entry)]
+        return [line.plain for entry in self.log() for line in self.stored_fight.story(entry)]

@@ -7,9 +7,11 @@ import pytest
 from sqlalchemy import select
 
 from dicefight.rulebooks import rulebook
-from dicefight.service import challenges, credentials, house_rules, line_ups, tokens
-from dicefight.service.line_ups import LineUp
-from dicefight.service.record import Arrangement
+from dicefight.service import house_rules, tokens
+from dicefight.service.accounts import credentials
+from dicefight.service.fights.record import Arrangement
+from dicefight.service.setting_up import challenges, line_ups
+from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.service.tournaments import entering, organising
 from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
 from dicefight.store.schema import metadata
@@ -80,7 +82,7 @@ def test_every_route_keeps_out_whoever_it_should(fights, community, client, visi
     line_up = LineUp(
         book, [{"character": ana.id}, {"character": bo.id}], arrangement=Arrangement(visibility=visibility)
     )
-    bout = line_ups.challenge(fights, line_up, owner, "here").bout
+    bout = line_ups.challenge(fights, line_up, owner, "here").stored_fight
     challenges.accept(fights, bout.ticket_of(owner))
     credentials.issue(community, "api", owner.id)
     [owners_token] = credentials.api_tokens(community, owner)

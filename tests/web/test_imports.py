@@ -1,7 +1,8 @@
 import pytest
 
 from dicefight.rulebooks import rulebook
-from dicefight.service import characters, credentials, house_rules
+from dicefight.service import house_rules
+from dicefight.service.accounts import characters, credentials
 from dicefight.service.tournaments import organising
 from dicefight.service.tournaments.plans import BracketPlan, Plan
 from tests.game_files import party_and_monster

@@ -1,7 +1,7 @@
 import pytest
 
 from dicefight.service.tournaments import entering
-from tests.service.test_tournaments import Event
+from tests.service.tournaments.test_tournaments import Event
 from tests.serving import Seats
 
 

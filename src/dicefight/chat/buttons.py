@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from dicefight.chat.messages import Button
-from dicefight.core import log, menu
-from dicefight.core.offers import Number
-from dicefight.core.replay import ASIDE
-from dicefight.core.ways import likely_ways
-from dicefight.service.bout import Bout
+from dicefight.core.engine import log
+from dicefight.core.engine.replay import ASIDE
+from dicefight.core.moves import menu
+from dicefight.core.moves.offers import Number
+from dicefight.core.moves.ways import likely_ways
 from dicefight.service.errors import ConflictError
+from dicefight.service.fights.stored_fight import StoredFight
 
 PRESS, COMPOSE = "press", "compose"
 _MOST = 24
@@ -25,9 +26,9 @@ class Quick:
         return log.digest(self.text)[:10]
 
 
-def quick_moves(bout: Bout, seat: str) -> list[Quick]:
-    topics = (*bout.setup.rulebook.topics, menu.CONSENT, menu.ROLL, ASIDE)
-    offers = [offer for section in bout.playing.menu(seat) if section.topic in topics for offer in section.open]
+def quick_moves(stored_fight: StoredFight, seat: str) -> list[Quick]:
+    topics = (*stored_fight.setup.rulebook.topics, menu.CONSENT, menu.ROLL, ASIDE)
+    offers = [offer for section in stored_fight.playing.menu(seat) if section.topic in topics for offer in section.open]
     ranked = []
     for offer in offers:
         unfinished = bool(offer.emote_words) or any(isinstance(each, Number) and each.least for each in offer.arguments)
@@ -42,20 +43,20 @@ def quick_moves(bout: Bout, seat: str) -> list[Quick]:
     return [each[1] for each in ranked if each in kept]
 
 
-def buttons_for(bout: Bout, seat: str) -> list[Button]:
-    where = f"#{bout.id} {bout.playing.seats.index(seat)} {bout.key(seat)}"
+def buttons_for(stored_fight: StoredFight, seat: str) -> list[Button]:
+    where = f"#{stored_fight.id} {stored_fight.playing.seats.index(seat)} {stored_fight.key(seat)}"
     made = [
         Button(each.label, f"{COMPOSE if each.unfinished else PRESS} {where} {each.code}")
-        for each in quick_moves(bout, seat)
+        for each in quick_moves(stored_fight, seat)
     ]
     return [*made, Button("With an emote…", f"{COMPOSE} {where} -")]
 
 
-def read_button(bout: Bout, words: str) -> tuple[str, int, str]:
+def read_button(stored_fight: StoredFight, words: str) -> tuple[str, int, str]:
     """The seat, its key, and the move, from what follows a button's tag."""
     number, key, code = words.split()[:3]
-    seat = bout.playing.seats[int(number)]
-    found = [each.text for each in quick_moves(bout, seat) if code in (each.code, "-")]
-    if int(key) != bout.key(seat) or (not found and code != "-"):
-        raise ConflictError(f"The fight has moved on since that button. {bout.awaiting}".strip())
+    seat = stored_fight.playing.seats[int(number)]
+    found = [each.text for each in quick_moves(stored_fight, seat) if code in (each.code, "-")]
+    if int(key) != stored_fight.key(seat) or (not found and code != "-"):
+        raise ConflictError(f"The fight has moved on since that button. {stored_fight.awaiting}".strip())
     return seat, int(key), found[0] if found else ""

@@ -4,31 +4,35 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from dicefight.chat.command import Command, tag
 from dicefight.chat.messages import Button, Message, Reply, whispered_code
-from dicefight.chat.parley import Parley, tag
 from dicefight.core.errors import SetupError
-from dicefight.core.latecomers import read_entrants
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.setup import read_sheet
-from dicefight.core.sheets import filled
-from dicefight.core.story import line
-from dicefight.core.words import compared, fold, listed
+from dicefight.core.moves.latecomers import read_entrants
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.setup import read_sheet
+from dicefight.core.rules.sheets import filled
+from dicefight.core.story.spans import line
+from dicefight.core.text.words import compared, fold, listed
 from dicefight.rulebooks import KEYS, bracket_rulebook
-from dicefight.service import characters, line_ups
-from dicefight.service.bout import Bout
+from dicefight.service.accounts import characters
 from dicefight.service.chat.call_outs import Answered, CallOut, Part, Request, Settings, TypedSettings
 from dicefight.service.chat.holds import Person
 from dicefight.service.errors import ConflictError, NotFoundError
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.setting_up import line_ups
 
 USAGE = "challenge NICK… [with ALLY…] [RULEBOOK] [hits=5] [dice=table] [clock=SECONDS] [referee=NICK] [as CHARACTER]"
 _RULEBOOK_WORDS = {word for key in KEYS for word in (key, key.rpartition("-")[2])}
 _COMPUTER = "computer"
 
 
-def _fighter(parley: Parley, book: Rulebook[Any], text: str) -> dict[str, Any]:
-    """`text` is a stored character, a name, a ready-made's label, or `name, label`. With none, it is their nick."""
-    nick = re.sub("[:|]", " ", parley.heard.who.nick)
-    for own in characters.of_account(parley.community, parley.account.id) if parley.account else ():
+def _fighter(command: Command, book: Rulebook[Any], text: str) -> dict[str, Any]:
+    """Finds whom the speaker fights as.
+
+    `text` is a stored character, a name, a ready-made's label, or `name, label`. With none, it is their nick.
+    """
+    nick = re.sub("[:|]", " ", command.heard.who.nick)
+    for own in characters.of_account(command.community, command.account.id) if command.account else ():
         if own.folded == compared(text or nick):
             return {"character": own.id, "name": characters.sheet_of(own, book)["name"]}
     name, _, model = text.rpartition(",")
@@ -40,79 +44,86 @@ def _fighter(parley: Parley, book: Rulebook[Any], text: str) -> dict[str, Any]:
     return sheet
 
 
-def challenge(parley: Parley) -> Reply:
-    words, _, character = f" {parley.rest} ".partition(" as ")
+def challenge(command: Command) -> Reply:
+    words, _, character = f" {command.rest} ".partition(" as ")
     pairs = dict(word.split("=", 1) for word in words.split() if "=" in word)
     named = [name for word in words.split() if "=" not in word for name in word.split(",") if name]
-    keys = [word for word in named if word.lower() in _RULEBOOK_WORDS and not parley.heard.find(word)]
+    keys = [word for word in named if word.lower() in _RULEBOOK_WORDS and not command.heard.find(word)]
     book, named = bracket_rulebook(keys[0] if keys else KEYS[0]), [word for word in named if word not in keys]
     ways = filled(TypedSettings, {key: pairs.pop(key) for key in TypedSettings.model_fields if key in pairs}, "")
     options = filled(
-        book.options, line_ups.with_house_rules(parley.community, book, ways.house_rules, pairs)[0], "options"
+        book.options, line_ups.with_house_rules(command.community, book, ways.house_rules, pairs)[0], "options"
     )
-    people = list(_people(parley, book, named, ways))
-    people[0][1].fighter = _fighter(parley, book, character.strip())
+    people = list(_people(command, book, named, ways))
+    people[0][1].fighter = _fighter(command, book, character.strip())
     parts = [part for _, part in people]
     request = Request(rules=book.key, options=options.changed(), ways=Settings(**ways.written()), parts=parts)
-    answered = parley.call_outs.make(parley.channel, request, [person for person, _ in people])
-    if answered.bout:
-        return _begun(answered, answered.bout)
+    answered = command.call_outs.make(command.channel, request, [person for person, _ in people])
+    if answered.stored_fight:
+        return _begun(answered, answered.stored_fight)
     made, asked = answered.call_out, [person for person, part in people if person and part.fighter is None]
     house = "".join(f", {key} {value}" for key, value in (pairs | ways.changed()).items())
-    text = f"{tag(made.id)} {parley.heard.who.nick} calls for a fight: {book.title}{house}."
-    advice = f"Say {parley.prefix}accept, {parley.prefix}accept as CHARACTER, or {parley.prefix}decline."
+    text = f"{tag(made.id)} {command.heard.who.nick} calls for a fight: {book.title}{house}."
+    advice = f"Say {command.prefix}accept, {command.prefix}accept as CHARACTER, or {command.prefix}decline."
     buttons = [Button(verb.capitalize(), f"{verb} #{made.id}") for verb in ("accept", "decline")]
     return Reply([Message([line(text), line(advice)], asked, buttons=buttons)])
 
 
 def _people(
-    parley: Parley, book: Rulebook[Any], named: list[str], ways: TypedSettings
+    command: Command, book: Rulebook[Any], named: list[str], ways: TypedSettings
 ) -> Iterator[tuple[Person | None, Part]]:
-    """Each with their part. Naming a `with` makes two teams, and without one it is each for themselves."""
+    """Yields each person with their part.
+
+    Naming a `with` makes two teams, and without one it is each for themselves.
+    """
     split = named.index("with") if "with" in named else len(named)
     foes, allies, teams = named[:split], named[split + 1 :], "with" in named
     if not foes or len(foes) + len(allies) + 1 not in book.fighters:
         raise SetupError(
-            f"{book.title} takes {book.fighters[0]} to {book.fighters[-1]} fighters. Say {parley.prefix}{USAGE}"
+            f"{book.title} takes {book.fighters[0]} to {book.fighters[-1]} fighters. Say {command.prefix}{USAGE}"
         )
-    yield parley.heard.who, Part(team="challengers" if teams else "")
-    seen = [parley.heard.who.identities[-1]]
+    yield command.heard.who, Part(team="challengers" if teams else "")
+    seen = [command.heard.who.identities[-1]]
     for nick, team in [
         *((each, "defenders") for each in foes),
         *((each, "challengers") for each in allies),
         (ways.referee, ""),
     ]:
-        if nick.lower() == _COMPUTER and team and not parley.heard.find(nick):
+        if nick.lower() == _COMPUTER and team and not command.heard.find(nick):
             yield None, Part(team=team if teams else "", fighter=read_entrants(book, "Computer")[0], computer=True)
         elif nick:
-            if (person := parley.person(nick)).identities[-1] in seen:
+            if (person := command.person(nick)).identities[-1] in seen:
                 raise SetupError(f"{person.nick} can have only one part in a fight.")
             seen.append(person.identities[-1])
             yield person, Part(team=team if teams else "", referee=not team)
 
 
-def open_to(parley: Parley) -> list[tuple[CallOut, int]]:
-    return parley.call_outs.open_to(parley.heard.who, parley.heard.channel, parley.tag)
+def open_to(command: Command) -> list[tuple[CallOut, int]]:
+    return command.call_outs.open_to(command.heard.who, command.heard.channel, command.tag)
 
 
-def accept(parley: Parley) -> Reply:
-    waiting = [(made, number) for made, number in open_to(parley) if made.request.parts[number].fighter is None]
+def accept(command: Command) -> Reply:
+    waiting = [(made, number) for made, number in open_to(command) if made.request.parts[number].fighter is None]
     if not waiting:
         raise NotFoundError("No challenge is waiting for your answer.")
     if len(waiting) > 1:
         raise ConflictError(f"Which challenge? Add {listed((tag(made.id) for made, _ in waiting), 'or')}.")
-    (made, number), character, who = waiting[0], re.sub(r"^as\s+", "", parley.rest), parley.heard.who
-    answered = parley.call_outs.accept(made.id, number, who, lambda book: _fighter(parley, book, character))
-    return _begun(answered, answered.bout) if answered.bout else Reply.aloud(f"{tag(made.id)} {who.nick} accepts.")
+    (made, number), character, who = waiting[0], re.sub(r"^as\s+", "", command.rest), command.heard.who
+    answered = command.call_outs.accept(made.id, number, who, lambda book: _fighter(command, book, character))
+    return (
+        _begun(answered, answered.stored_fight)
+        if answered.stored_fight
+        else Reply.aloud(f"{tag(made.id)} {who.nick} accepts.")
+    )
 
 
-def decline(parley: Parley) -> Reply:
-    if not (found := open_to(parley)):
+def decline(command: Command) -> Reply:
+    if not (found := open_to(command)):
         raise NotFoundError("No challenge is waiting for your answer.")
-    parley.call_outs.remove(made := found[0][0])
-    return Reply.aloud(f"{tag(made.id)} {parley.heard.who.nick} declines. There will be no fight.")
+    command.call_outs.remove(made := found[0][0])
+    return Reply.aloud(f"{tag(made.id)} {command.heard.who.nick} declines. There will be no fight.")
 
 
-def _begun(answered: Answered, bout: Bout) -> Reply:
-    what = f"your seat in {bout.setup.title}"
+def _begun(answered: Answered, stored_fight: StoredFight) -> Reply:
+    what = f"your seat in {stored_fight.setup.title}"
     return Reply(whispers=[each for person, code in answered.codes for each in whispered_code(person, code, what)])

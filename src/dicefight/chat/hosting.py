@@ -10,10 +10,11 @@ from functools import partial
 from typing import Any, Protocol
 
 from dicefight.core.errors import DicefightError
-from dicefight.core.sheets import filled
-from dicefight.service import addresses, bots, tokens
-from dicefight.service.fights import Fights
-from dicefight.service.keeper import Keeper
+from dicefight.core.rules.sheets import filled
+from dicefight.service import addresses, tokens
+from dicefight.service.background.scheduler import Scheduler
+from dicefight.service.chat import bots
+from dicefight.service.context import Fights
 from dicefight.store.database import StorageError
 
 _log = logging.getLogger(__name__)
@@ -57,12 +58,15 @@ async def _while_leased(bot: Bot, renew: Callable[[str], bool], wanted: Callable
 
 
 def run_alone(fights: Fights, kind: str, settings: Mapping[str, Any]) -> None:
-    """It takes over from any other process that runs this bot. It also keeps the clocks, since no server may be up."""
+    """Runs a bot as a process of its own.
+
+    It takes over from any other process that runs this bot. It also keeps the clocks, since no server may be up.
+    """
     community, holder, bot = fights.community, tokens.new_id(), _bot(fights, kind, settings)
     bots.hold_lease(community, kind, holder, bot.status, seizing=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with Keeper(fights, addresses.link(community, "")), suppress(KeyboardInterrupt):
+        with Scheduler(fights, addresses.link(community, "")), suppress(KeyboardInterrupt):
             asyncio.run(_while_leased(bot, partial(bots.hold_lease, community, kind, holder), lambda: True))
             raise DicefightError("Another process has taken this bot over.")
     finally:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from dicefight.core.story import Line, line
+from dicefight.core.story.spans import Line, line
 from dicefight.service.chat.holds import Person
 
 

@@ -1,11 +1,11 @@
 """Tournaments in chat, and what an organiser can do about seats."""
 
+from dicefight.chat.command import Command, shareable, tag
 from dicefight.chat.messages import Message, Reply, whispered_code
-from dicefight.chat.parley import Parley, shareable, tag
 from dicefight.core.errors import DicefightError, SetupError
-from dicefight.core.names import find_name
-from dicefight.core.sheets import filled
-from dicefight.core.words import fold, listed
+from dicefight.core.rules.sheets import filled
+from dicefight.core.text.names import find_name
+from dicefight.core.text.words import fold, listed
 from dicefight.service.chat.holds import Person, entrant_subject, seat_subject
 from dicefight.service.errors import ConflictError, NotFoundError
 from dicefight.service.tournaments import entering, organising, running
@@ -17,70 +17,76 @@ ENTER = "enter NAME, RACE, WEAPON, BRACKET, AVAILABILITY"
 _MOST_SHOWN = 12
 
 
-def _event(parley: Parley) -> Overview:
-    if not (feeds := parley.tournament_feeds):
-        raise NotFoundError(f"No tournament is held here. Its organiser brings one in with {parley.prefix}watch NAME.")
-    return overview(parley.community, feeds[0].subject, parley.account)
+def _tournament(command: Command) -> Overview:
+    if not (feeds := command.tournament_feeds):
+        raise NotFoundError(f"No tournament is held here. Its organiser brings one in with {command.prefix}watch NAME.")
+    return overview(command.community, feeds[0].subject, command.account)
 
 
-def _organised_brackets(parley: Parley) -> list[BracketShown]:
-    """Those of this channel's tournament, if it has one and the speaker organises it."""
-    if parley.tournament_feeds and (event := _event(parley)).you_organise:
-        return event.brackets
+def _organised_brackets(command: Command) -> list[BracketShown]:
+    """Gives the brackets of this channel's tournament, if it has one and the speaker organises it."""
+    if command.tournament_feeds and (tournament := _tournament(command)).you_organise:
+        return tournament.brackets
     return []
 
 
-def watch(parley: Parley) -> Reply:
-    """A tournament by its name or link, or a fight from the site by its link."""
-    subject = parley.rest.rpartition("/")[2]
-    if "/f/" in parley.rest:
-        bout = parley.fights.visible(subject, None)
-        if parley.feeds.is_followed(bout.id):
+def watch(command: Command) -> Reply:
+    """Has the channel follow a tournament by its name or link, or a fight from the site by its link."""
+    subject = command.rest.rpartition("/")[2]
+    if "/f/" in command.rest:
+        stored_fight = command.fights.visible(subject, None)
+        if command.feeds.is_followed(stored_fight.id):
             raise ConflictError("That fight is told in a channel already.")
-        parley.feeds.follow(bout.id, parley.channel, bout.record.last_entry)
+        command.feeds.follow(stored_fight.id, command.channel, stored_fight.record.last_entry)
         return Reply()
-    with organising.reading(parley.community, organising.find(parley.community, subject)) as held:
-        held.require(parley.organiser())
-    parley.feeds.follow(held.tournament.id, parley.channel)
-    return Reply.aloud(f"{held.plan.name} is held here. To sign up: {parley.prefix}{ENTER}")
+    with organising.reading(command.community, organising.find(command.community, subject)) as held:
+        held.require(command.organiser())
+    command.feeds.follow(held.tournament.id, command.channel)
+    return Reply.aloud(f"{held.plan.name} is held here. To sign up: {command.prefix}{ENTER}")
 
 
-def enter(parley: Parley) -> Reply:
-    event, who = _event(parley), parley.heard.who
-    parts = [each.strip() for each in parley.rest.split(";" if ";" in parley.rest else ",", 4)]
+def enter(command: Command) -> Reply:
+    tournament, who = _tournament(command), command.heard.who
+    parts = [each.strip() for each in command.rest.split(";" if ";" in command.rest else ",", 4)]
     if len(parts) < 5:
-        raise SetupError(f"Say {parley.prefix}{ENTER}. If a name holds a comma, put ; between them all.")
+        raise SetupError(f"Say {command.prefix}{ENTER}. If a name holds a comma, put ; between them all.")
     given = dict(zip(("name", "race", "weapon", "bracket", "availability"), parts, strict=True))
-    entry = filled(Entry, given | {"player": "" if parley.account else who.nick, "ready_made": given["race"]}, "")
-    entrant, code = parley.holds.sign_up(who, event.id, entry)
+    entry = filled(Entry, given | {"player": "" if command.account else who.nick, "ready_made": given["race"]}, "")
+    entrant, code = command.holds.sign_up(who, tournament.id, entry)
     whispers = whispered_code(who, code, f"{entrant.name}'s entry")
     said = f"{entrant.name} is entered" + (", for the organiser to approve." if entrant.status == "pending" else ".")
     return Reply([Message.of(said)], whispers=whispers)
 
 
-def own_entries(parley: Parley) -> Reply:
-    """`withdraw` and `check-in`."""
-    event = _event(parley)
-    brackets = {each.id: each.plan.name for each in event.brackets}
-    own = [each for each in parley.holds.entrants(parley.heard.who) if each.tournament_id == event.id and each.stands]
-    own = [each for each in own if fold(parley.rest) in ("", fold(each.name), fold(brackets[each.bracket_id]))]
-    if not own or (len(own) > 1 and parley.verb == "withdraw"):
+def own_entries(command: Command) -> Reply:
+    """Answers `withdraw` and `check-in`."""
+    tournament = _tournament(command)
+    brackets = {each.id: each.plan.name for each in tournament.brackets}
+    own = [
+        each
+        for each in command.holds.entrants(command.heard.who)
+        if each.tournament_id == tournament.id and each.stands
+    ]
+    own = [each for each in own if fold(command.rest) in ("", fold(each.name), fold(brackets[each.bracket_id]))]
+    if not own or (len(own) > 1 and command.verb == "withdraw"):
         raise NotFoundError(
             "Name one of your entries, by its character or its bracket." if own else "You have no such entry."
         )
     for each in own:
-        if parley.verb == "withdraw":
-            entering.withdraw(parley.fights, each)
+        if command.verb == "withdraw":
+            entering.withdraw(command.fights, each)
         else:
-            entering.check_in(parley.community, each)
+            entering.check_in(command.community, each)
     names = listed(dict.fromkeys(each.name for each in own))
-    return Reply.aloud(f"{names}: {'withdrawn' if parley.verb == 'withdraw' else 'checked in'}.")
+    return Reply.aloud(f"{names}: {'withdrawn' if command.verb == 'withdraw' else 'checked in'}.")
 
 
-def bracket(parley: Parley) -> Reply:
-    event = _event(parley)
-    shown = [_summary(each) for each in event.brackets if fold(parley.rest) in ("", fold(each.plan.name))]
-    return Reply.aloud(f"{event.plan.name}.", *shown, *filter(None, [shareable(parley.community, f"/t/{event.id}")]))
+def bracket(command: Command) -> Reply:
+    tournament = _tournament(command)
+    shown = [_summary(each) for each in tournament.brackets if fold(command.rest) in ("", fold(each.plan.name))]
+    return Reply.aloud(
+        f"{tournament.plan.name}.", *shown, *filter(None, [shareable(command.community, f"/t/{tournament.id}")])
+    )
 
 
 def _summary(bracket: BracketShown) -> str:
@@ -92,29 +98,31 @@ def _summary(bracket: BracketShown) -> str:
     return f"{bracket.plan.name} ({bracket.status}): {'; '.join(items[:_MOST_SHOWN])}{more}."
 
 
-def approve(parley: Parley) -> Reply:
-    entering.approve_all(parley.community, parley.organiser(), _event(parley).id)
+def approve(command: Command) -> Reply:
+    entering.approve_all(command.community, command.organiser(), _tournament(command).id)
     return Reply.aloud("All the entries are approved.")
 
 
-def start(parley: Parley) -> Reply:
-    running.start(parley.fights, parley.organiser(), _event(parley).id, parley.rest)
-    return bracket(parley)
+def start(command: Command) -> Reply:
+    running.start(command.fights, command.organiser(), _tournament(command).id, command.rest)
+    return bracket(command)
 
 
-def order(parley: Parley) -> Reply:
+def order(command: Command) -> Reply:
     """D27: for the bout that is named, or for every one whose fighters have stepped out."""
-    event, by, begun = _event(parley), parley.organiser(), 0
-    ready = [(each, bout) for each in event.brackets for bout in each.bouts if bout.status == "ready" and bout.fight]
+    tournament, by, begun = _tournament(command), command.organiser(), 0
+    ready = [
+        (each, bout) for each in tournament.brackets for bout in each.bouts if bout.status == "ready" and bout.fight
+    ]
     ready = [
         (each, bout)
         for each, bout in ready
-        if (bout.fight or "").startswith(parley.tag) and parley.rest.lower() in ("", bout.key.lower())
+        if (bout.fight or "").startswith(command.tag) and command.rest.lower() in ("", bout.key.lower())
     ]
     refusal: DicefightError = NotFoundError("No such bout is ready to be fought.")
     for each, bout in ready:
         try:
-            begun += bool(running.give_the_order(parley.fights, by, event.id, each.id, bout.key))
+            begun += bool(running.give_the_order(command.fights, by, tournament.id, each.id, bout.key))
         except ConflictError as error:
             refusal = error
     if not begun:
@@ -122,56 +130,59 @@ def order(parley: Parley) -> Reply:
     return Reply()
 
 
-def result(parley: Parley) -> Reply:
-    """`result R1-2 NAME`."""
-    event, (key, _, winner) = _event(parley), parley.rest.partition(" ")
-    fitting = [each for each in event.brackets if any(bout.key.lower() == key.lower() for bout in each.bouts)]
+def result(command: Command) -> Reply:
+    """Answers `result R1-2 NAME`."""
+    tournament, (key, _, winner) = _tournament(command), command.rest.partition(" ")
+    fitting = [each for each in tournament.brackets if any(bout.key.lower() == key.lower() for bout in each.bouts)]
     fitting = [each for each in fitting if any(fold(entry.name).startswith(fold(winner)) for entry in each.entries)]
     if len(fitting) != 1 or not winner:
-        raise NotFoundError(f"Say {parley.prefix}result BOUT WINNER, for a bout that only one bracket has.")
-    running.record(parley.fights, parley.organiser(), event.id, fitting[0].id, key, winner)
+        raise NotFoundError(f"Say {command.prefix}result BOUT WINNER, for a bout that only one bracket has.")
+    running.record(command.fights, command.organiser(), tournament.id, fitting[0].id, key, winner)
     return Reply.aloud(f"The result of {key.upper()} is recorded.")
 
 
-def seat(parley: Parley) -> Reply:
-    """`seat NAME NICK`: an entrant of this channel's tournament, or else a fighter in one of its fights."""
-    by, (name, _, nick) = parley.organiser(), parley.rest.rpartition(" ")
+def seat(command: Command) -> Reply:
+    """Answers `seat NAME NICK`: an entrant of this channel's tournament, or else a fighter in one of its fights."""
+    by, (name, _, nick) = command.organiser(), command.rest.rpartition(" ")
     if not name:
-        raise SetupError(f"Say {parley.prefix}seat NAME NICK.")
-    person, subjects = parley.person(nick), dict[str, list[str]]()
-    for entry in (entry for each in _organised_brackets(parley) for entry in each.entries):
+        raise SetupError(f"Say {command.prefix}seat NAME NICK.")
+    person, subjects = command.person(nick), dict[str, list[str]]()
+    for entry in (entry for each in _organised_brackets(command) for entry in each.entries):
         subjects.setdefault(entry.name, []).append(entrant_subject(entry.id))
-    for bout in parley.bouts:
-        for number, player in enumerate(bout.record.players):
-            if bout.status == "live" and not (bout.record.billing or player.account or player.computer):
-                subjects.setdefault(player.seats[0], [seat_subject(bout.id, number)])
+    for stored_fight in command.stored_fights:
+        for number, player in enumerate(stored_fight.record.players):
+            if stored_fight.status == "live" and not (stored_fight.record.billing or player.account or player.computer):
+                subjects.setdefault(player.seats[0], [seat_subject(stored_fight.id, number)])
     if not subjects:
         raise NotFoundError(f"There is no entrant or fighter here for {by.name} to seat.")
     name = find_name(name, list(subjects))
-    whispers = [each for subject in subjects[name] for each in parley.give(subject, person, f"the seat of {name}")]
+    whispers = [each for subject in subjects[name] for each in command.give(subject, person, f"the seat of {name}")]
     return Reply([Message.of(f"{person.nick} now plays {name}.")], whispers=whispers)
 
 
-def _restorable(parley: Parley) -> list[tuple[Hold, Person, str]]:
-    """Dropped seats here whose nick is back, each with its fighter. An account is never restored by another's word."""
+def _restorable(command: Command) -> list[tuple[Hold, Person, str]]:
+    """Finds dropped seats here whose nick is back, each with its fighter.
+
+    An account is never restored by another's word.
+    """
     names = {
-        seat_subject(bout.id, number): f"{player.seats[0]} in {tag(bout.id)}"
-        for bout in parley.bouts
-        if bout.status == "live"
-        for number, player in enumerate(bout.record.players)
+        seat_subject(stored_fight.id, number): f"{player.seats[0]} in {tag(stored_fight.id)}"
+        for stored_fight in command.stored_fights
+        if stored_fight.status == "live"
+        for number, player in enumerate(stored_fight.record.players)
     }
-    unfinished = [each for each in _organised_brackets(parley) if each.status != "over"]
+    unfinished = [each for each in _organised_brackets(command) if each.status != "over"]
     names |= {entrant_subject(entry.id): entry.name for each in unfinished for entry in each.entries}
-    back = ((hold, parley.heard.find(hold.nick)) for hold in parley.holds.dropped() if hold.subject in names)
+    back = ((hold, command.heard.find(hold.nick)) for hold in command.holds.dropped() if hold.subject in names)
     return [(hold, person, names[hold.subject]) for hold, person in back if person]
 
 
-def restore(parley: Parley) -> Reply:
-    parley.organiser()
-    if not (found := _restorable(parley)):
+def restore(command: Command) -> Reply:
+    command.organiser()
+    if not (found := _restorable(command)):
         return Reply.aside("No dropped seat has its nick here.")
     listing = listed(f"{person.nick} as {name}" for _, person, name in found)
-    if parley.rest.lower() != "yes":
-        return Reply.aside(f"Dropped: {listing}. If these are the right people, say {parley.prefix}restore yes.")
-    parley.holds.restore((hold, person) for hold, person, _ in found)
+    if command.rest.lower() != "yes":
+        return Reply.aside(f"Dropped: {listing}. If these are the right people, say {command.prefix}restore yes.")
+    command.holds.restore((hold, person) for hold, person, _ in found)
     return Reply.aloud(f"Restored: {listing}.")

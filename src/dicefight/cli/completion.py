@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from dicefight.core.engine.match import Match
 from dicefight.core.errors import MoveError
-from dicefight.core.hints import suggestions
-from dicefight.core.match import Match
-from dicefight.core.names import find_speaker, has_speaker
+from dicefight.core.moves.hints import suggestions
+from dicefight.core.text.names import find_speaker, has_speaker
 
 
 class MoveCompleter(Completer):

@@ -1,13 +1,13 @@
 """What several commands share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from dicefight.core.errors import DicefightError
-from dicefight.core.words import harmless
+from dicefight.core.errors import DicefightError, SetupError
+from dicefight.core.text.words import harmless, quoted
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
@@ -20,3 +20,13 @@ def refusals() -> Iterator[None]:
     except DicefightError as error:
         typer.echo(harmless(str(error)), err=True)
         raise typer.Exit(1) from None
+
+
+def read_pairs(texts: Iterable[str]) -> dict[str, str]:
+    pairs = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not key or not equals:
+            raise SetupError(f"{quoted(text)} should be KEY=VALUE, such as hits=5.")
+        pairs[key] = value
+    return pairs

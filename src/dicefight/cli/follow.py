@@ -13,7 +13,7 @@ import typer
 
 from dicefight.core import limits
 from dicefight.core.errors import DicefightError
-from dicefight.core.words import harmless
+from dicefight.core.text.words import harmless
 from dicefight.files.chat_logs.following import GrowingLog
 
 _POLL_SECONDS, _QUIET_SECONDS = 0.3, 20
@@ -105,7 +105,7 @@ class _Follower:
 
 
 def _is_worth_asking(proposed: dict[str, Any]) -> bool:
-    """Of an exchange that is not whole, such as a last blow, after which no line says who is spared."""
+    """Whether to ask about an unfinished exchange, such as a last blow, after which no line says who is spared."""
     return bool(proposed["result"] or proposed["choices"])
 
 
@@ -123,7 +123,7 @@ def _edited(move: str) -> str:
 
 
 def _picked(proposed: dict[str, Any]) -> list[str] | None:
-    """As `_confirmed`, or None to wait for more of the log."""
+    """Asks the referee to pick a move. With no moves the line is left out, and None waits for more of the log."""
     choices = {str(number): move for number, move in enumerate(proposed["choices"], 1)}
     _say(proposed["awaiting"], proposed["question"], *(f"  {number}. {move}" for number, move in choices.items()))
     prompt = "Type a number, or a move such as `Ana: pass`. Or [s]kip the line, or press Enter to read on"

@@ -10,10 +10,10 @@ import typer
 
 from dicefight.cli.flags import Json, refusals
 from dicefight.core.errors import DicefightError
-from dicefight.core.words import counted, harmless
+from dicefight.core.text.words import counted, harmless
 
 if TYPE_CHECKING:
-    from dicefight.files.tables.reading import Reading
+    from dicefight.files.grids.reading import Reading
 
 app = typer.Typer()
 
@@ -23,7 +23,7 @@ KeepGood = Annotated[bool, typer.Option("--keep-good", help="Take the good rows,
 
 
 def _report(reading: "Reading", as_json: bool, shown: object, line: Callable[[dict[str, Any]], str]) -> None:
-    lines = [line(row.values) + f" ({row.change})" * (row.change != "new") for row in reading.good]
+    lines = [line(row.values) + (f" ({row.change})" if row.change != "new" else "") for row in reading.good]
     print(json.dumps(shown) if as_json else harmless("\n".join(lines)))
     warnings = [f"Warning, {row.place}: {each}" for row in reading.rows for each in row.warnings]
     notes = [f"Note, {row.place}: {each}" for row in reading.rows for each in row.notes]
@@ -38,7 +38,7 @@ def _require_sound(reading: "Reading", keep_good: bool) -> None:
 
 
 def _described(values: dict[str, Any]) -> str:
-    from dicefight.core.sheets import as_text
+    from dicefight.core.rules.sheets import as_text
 
     first, *rest = values.items()
     return f"{first[1]}: {'; '.join(f'{key} {as_text(value)}' for key, value in rest)}"
@@ -55,7 +55,7 @@ def roster(
 ) -> None:
     """Check a tournament's sign-ups. Nothing is stored without --into."""
     from dicefight.files import rosters
-    from dicefight.files.tables.reading import Upload
+    from dicefight.files.grids.reading import Upload
 
     with refusals():
         upload, fills, links = Upload.at(file), {"": {"player": player, "bracket": bracket}}, {}
@@ -65,8 +65,10 @@ def roster(
             from dicefight.service.tournaments.organising import OPERATOR, find
 
             with stored_fights(must_exist=True) as fights:
-                event = find(fights.community, into)
-                done = imports.roster(fights.community, OPERATOR, event, upload, "good" if keep_good else "all", fills)
+                tournament = find(fights.community, into)
+                done = imports.roster(
+                    fights.community, OPERATOR, tournament, upload, "good" if keep_good else "all", fills
+                )
                 links = {who: addresses.link(fights.community, f"/e/{token}") for who, token in done.links.items()}
             _require_sound(reading := done.reading, keep_good)
         else:
@@ -89,15 +91,16 @@ def sheets(
     keep_good: KeepGood = False,
 ) -> None:
     """Read character sheets. Nothing is stored without --into."""
+    from dicefight.files.grids.reading import Upload
     from dicefight.files.sheet_lists import read_sheets
-    from dicefight.files.tables.reading import Upload
     from dicefight.rulebooks import rulebook
 
     with refusals():
         book, uploads = rulebook(rules), Upload.all_at(file)
         if into:
             from dicefight.cli.stored import stored_fights
-            from dicefight.service import accounts, imports
+            from dicefight.service import imports
+            from dicefight.service.accounts import accounts
 
             with stored_fights(must_exist=True) as fights:
                 owner = accounts.named(fights.community, into)
@@ -119,15 +122,16 @@ def table(
     keep_good: KeepGood = False,
 ) -> None:
     """Read a table of jutsu, spells or counters. Nothing is stored without --into."""
+    from dicefight.files.grids.reading import Upload
     from dicefight.files.rule_tables import TABLES
-    from dicefight.files.tables.reading import Upload
 
     if into and not organiser:
         raise typer.BadParameter("say whose set it is, with --organiser.", param_hint="--into")
     with refusals():
         if into:
             from dicefight.cli.stored import stored_fights
-            from dicefight.service import accounts, imports
+            from dicefight.service import imports
+            from dicefight.service.accounts import accounts
 
             with stored_fights(must_exist=True) as fights:
                 where = fights.community, accounts.named(fights.community, organiser), TABLES[kind], into

@@ -183,7 +183,8 @@ def restore(
 def reset_link(name: Annotated[str, typer.Argument(help="The account's name.")]) -> None:
     """Print a link for choosing a new password, for when the only admin has lost theirs."""
     from dicefight.cli.stored import stored_fights
-    from dicefight.service import accounts, addresses, credentials
+    from dicefight.service import addresses
+    from dicefight.service.accounts import accounts, credentials
 
     with refusals(), stored_fights(must_exist=True) as fights:
         token = credentials.issue(fights.community, "reset", accounts.named(fights.community, name).id)

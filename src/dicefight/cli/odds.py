@@ -5,14 +5,13 @@ import secrets
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from dicefight.core.dice import Dice
-from dicefight.core.position import Position
-from dicefight.core.words import harmless
+from dicefight.core.dice.faces import Dice
+from dicefight.core.engine.position import Position
+from dicefight.core.text.words import harmless
 from dicefight.files.fight_file import FightFile, play_file, read_fight_file
 from dicefight.files.text import write_text
 from dicefight.odds.blind import blind
-from dicefight.odds.chances import odds
-from dicefight.odds.telling import odds_lines
+from dicefight.odds.chances import odds, odds_lines
 
 
 def print_odds(path: Path, as_json: bool, fights: int) -> None:
@@ -25,7 +24,10 @@ def print_odds(path: Path, as_json: bool, fights: int) -> None:
 
 
 def _start(file: FightFile) -> Position | None:
-    """A file that is only sheets, or whose fight is over, is played from the beginning."""
+    """Finds the position whose odds are wanted.
+
+    A file that is only sheets, or whose fight is over, is played from the beginning.
+    """
     file = file if file.moves else replace(file, dice=Dice(reported=file.dice.reported))
     match = play_file(file).to_the_end().match
     return None if match.fight.result else blind(match.setup, match.position).position

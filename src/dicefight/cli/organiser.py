@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
-from dicefight.cli.pairs import read_pairs
+from dicefight.brackets import schedules
+from dicefight.cli.flags import read_pairs
 from dicefight.core import shapes
-from dicefight.core.sheets import filled
-from dicefight.core.words import harmless
-from dicefight.service import accounts, addresses
-from dicefight.service.fights import Fights
+from dicefight.core.rules.sheets import filled
+from dicefight.core.text.words import harmless
+from dicefight.service import addresses
+from dicefight.service.accounts import accounts
+from dicefight.service.context import Fights
 from dicefight.service.tournaments import entering, organising, publishing, running, scheduling
 from dicefight.service.tournaments.boards import Board
 from dicefight.service.tournaments.organising import OPERATOR
 from dicefight.service.tournaments.overview import overview
 from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
 from dicefight.store.tournaments import EntryStatus
-from dicefight.tournament import schedules
 
 _STATUSES: dict[str, EntryStatus] = {
     "approve": "approved",
@@ -31,12 +32,12 @@ _STATUSES: dict[str, EntryStatus] = {
 @dataclass(frozen=True)
 class Organiser:
     fights: Fights
-    event: str
+    tournament: str
     bracket: str
 
     @classmethod
-    def of(cls, fights: Fights, event: str, bracket: str) -> "Organiser":
-        return cls(fights, event and organising.find(fights.community, event), bracket)
+    def of(cls, fights: Fights, tournament: str, bracket: str) -> "Organiser":
+        return cls(fights, tournament and organising.find(fights.community, tournament), bracket)
 
     def _print_link(self, path: str) -> None:
         print(addresses.link(self.fights.community, path))
@@ -57,35 +58,35 @@ class Organiser:
         )
 
     def change(self, settings: Sequence[str]) -> None:
-        organising.amend(self.fights.community, OPERATOR, self.event, self._settings(settings))
+        organising.amend(self.fights.community, OPERATOR, self.tournament, self._settings(settings))
 
     def save_bracket(self, rules: str, format_: str, settings: Sequence[str]) -> None:
         plan = filled(BracketPlan, {"rules": rules, "format": format_, **read_pairs(settings)}, "")
-        organising.save_bracket(self.fights.community, OPERATOR, self.event, plan)
+        organising.save_bracket(self.fights.community, OPERATOR, self.tournament, plan)
 
     def show(self, style: publishing.Export | Literal["ics"] = "text", as_json: bool = False) -> None:
         community = self.fights.community
-        if not self.event:
+        if not self.tournament:
             names = {each.id: each.plan["name"] for each in organising.latest(community)}
             print(json.dumps(names) if as_json else harmless("\n".join(map("  ".join, names.items()))))
             return
-        event = overview(community, self.event, OPERATOR)
+        tournament = overview(community, self.tournament, OPERATOR)
         if as_json:
-            print(json.dumps(shapes.dump(event)))
+            print(json.dumps(shapes.dump(tournament)))
         else:
             text = (
-                publishing.calendar(event, partial(addresses.link, community), community.clock())
+                publishing.calendar(tournament, partial(addresses.link, community), community.clock())
                 if style == "ics"
-                else publishing.export(event, style)
+                else publishing.export(tournament, style)
             )
             print(harmless(text.replace("\r\n", "\n")), end="")
 
     def enter(self, given: Mapping[str, str]) -> None:
         entry = filled(Entry, {**given, "bracket": self.bracket}, "")
-        self._print_link(f"/e/{entering.enter(self.fights.community, OPERATOR, self.event, entry).token}")
+        self._print_link(f"/e/{entering.enter(self.fights.community, OPERATOR, self.tournament, entry).token}")
 
     def act_on_entry(self, name: str, action: str, reason: str) -> None:
-        with organising.reading(self.fights.community, self.event) as held:
+        with organising.reading(self.fights.community, self.tournament) as held:
             entrant = Board.of(held, held.bracket(self.bracket)).entrant(name)
         if action == "new-link":
             self._print_link(f"/e/{entering.new_link(self.fights, OPERATOR, entrant.id)}")
@@ -95,25 +96,25 @@ class Organiser:
             entering.decide(self.fights, OPERATOR, entrant.id, _STATUSES[action], reason)
 
     def start(self, seeding: running.Seeding, seed: str, order: Sequence[str]) -> None:
-        running.start(self.fights, OPERATOR, self.event, self.bracket, seeding, seed, order)
+        running.start(self.fights, OPERATOR, self.tournament, self.bracket, seeding, seed, order)
         self.show()
 
     def begin(self, bout: str) -> None:
-        self._print_link(f"/f/{running.give_the_order(self.fights, OPERATOR, self.event, self.bracket, bout)}")
+        self._print_link(f"/f/{running.give_the_order(self.fights, OPERATOR, self.tournament, self.bracket, bout)}")
 
     def record(self, bout: str, winner: str, undecided: running.Undecided | None) -> None:
-        running.record(self.fights, OPERATOR, self.event, self.bracket, bout, winner, undecided)
+        running.record(self.fights, OPERATOR, self.tournament, self.bracket, bout, winner, undecided)
 
     def schedule(self, bout: str, at: str, zone: str) -> None:
         community = self.fights.community
         if at:
-            scheduling.set_time(community, OPERATOR, self.event, self.bracket, bout, schedules.moment(at, zone))
+            scheduling.set_time(community, OPERATOR, self.tournament, self.bracket, bout, schedules.moment(at, zone))
             return
-        times = scheduling.times_that_suit(community, self.event, self.bracket, bout)
+        times = scheduling.times_that_suit(community, self.tournament, self.bracket, bout)
         print("\n".join(schedules.local_time(each, zone) for each in times) or "No time is known to suit both.")
 
     def swap(self, one: str, other: str) -> None:
-        running.swap(self.fights, OPERATOR, self.event, self.bracket, one, other)
+        running.swap(self.fights, OPERATOR, self.tournament, self.bracket, one, other)
 
     def substitute(self, leaving: str, coming: str) -> None:
-        running.substitute(self.fights, OPERATOR, self.event, self.bracket, leaving, coming)
+        running.substitute(self.fights, OPERATOR, self.tournament, self.bracket, leaving, coming)

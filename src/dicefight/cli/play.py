@@ -7,22 +7,21 @@ from pathlib import Path
 
 from rich.console import Console
 
-from dicefight.cli.pairs import read_pairs
+from dicefight.cli.flags import read_pairs
 from dicefight.cli.terminal import open_console, print_events, print_standing
-from dicefight.core import hints
-from dicefight.core.dice import Dice, Seed
+from dicefight.core.dice.faces import Dice, Seed
+from dicefight.core.engine.match import Match, Step
 from dicefight.core.errors import DicefightError, SetupError
-from dicefight.core.latecomers import read_entrants
-from dicefight.core.match import Match, Step
-from dicefight.core.names import find_name, has_speaker
-from dicefight.core.setup import Setup
-from dicefight.core.stock_moves import random_roll
-from dicefight.core.words import harmless
+from dicefight.core.moves import hints
+from dicefight.core.moves.latecomers import read_entrants
+from dicefight.core.moves.stock_moves import random_roll
+from dicefight.core.rules.setup import Setup
+from dicefight.core.text.names import find_name, has_speaker
+from dicefight.core.text.words import harmless
 from dicefight.files.fight_file import play_file, read_fight_file
 from dicefight.odds.blind import blind
-from dicefight.odds.chances import odds
+from dicefight.odds.chances import odds, odds_lines
 from dicefight.odds.computer import computer_move
-from dicefight.odds.telling import odds_lines
 from dicefight.rulebooks import rulebook
 
 _HOW = (
@@ -74,7 +73,7 @@ def play_at_keyboard(
 def _start(
     rules: str, names: Sequence[str], options: dict[str, str], table_dice: bool, seed: str | None
 ) -> tuple[Match, list[Step]]:
-    """A new fight, or a fight file's from where it stops."""
+    """Starts a new fight, or a fight file's from where it stops."""
     dice = Dice(None if table_dice else Seed.new() if seed is None else Seed(seed))
     if not Path(rules).suffix:
         book = rulebook(rules)

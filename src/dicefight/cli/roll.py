@@ -3,9 +3,9 @@
 import json
 import re
 
-from dicefight.core.notation import NotationError
-from dicefight.core.plain_roll import plain_roll
-from dicefight.core.words import harmless, quoted
+from dicefight.core.dice.notation import NotationError
+from dicefight.core.dice.plain_roll import plain_roll
+from dicefight.core.text.words import harmless, quoted
 
 
 def print_roll(text: str, faces: str | None, as_json: bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dicefight.core.errors import SetupError
-from dicefight.core.words import harmless
+from dicefight.core.text.words import harmless
 from dicefight.files.archive import archive_text, paper_archive
 from dicefight.files.fight_file import Played, play_file, read_fight_file
 from dicefight.files.text import write_text

@@ -20,8 +20,9 @@ from dicefight.chat.hosting import Host
 from dicefight.cli.logs import start_logging
 from dicefight.cli.stored import stored_fights
 from dicefight.core.errors import DicefightError
-from dicefight.core.words import quoted
-from dicefight.service import accounts, addresses
+from dicefight.core.text.words import quoted
+from dicefight.service import addresses
+from dicefight.service.accounts import accounts
 from dicefight.web.server import Server, address, listen
 from dicefight.web.site import Site
 
@@ -77,7 +78,10 @@ def _work(listener: socket.socket, public_url: str, proxies: list[str], workers:
 
 
 def _end_with(parent: BaseProcess) -> None:
-    """A worker whose supervisor was killed would otherwise hold the port for good."""
+    """Ends this worker when its supervisor ends.
+
+    A worker whose supervisor was killed would otherwise hold the port for good.
+    """
     parent.join()
     os.kill(os.getpid(), signal.SIGTERM)
 

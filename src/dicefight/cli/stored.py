@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from dicefight.service.community import Community
-from dicefight.service.fights import Fights
+from dicefight.service.context import Fights
 from dicefight.store.database import Database, StorageError, configured_url
 from dicefight.store.upgrade import open_database
 

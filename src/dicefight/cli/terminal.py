@@ -1,4 +1,4 @@
-"""A fight, dressed for a terminal."""
+"""A fight, formatted for a terminal."""
 
 import sys
 from collections.abc import Iterable
@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from dicefight.core.events import Event
-from dicefight.core.match import Match
-from dicefight.core.story import Line
-from dicefight.core.words import harmless
+from dicefight.core.engine.match import Match
+from dicefight.core.story.events import Event
+from dicefight.core.story.spans import Line
+from dicefight.core.text.words import harmless
 
 _SPAN_STYLES = {
     "name": "bold cyan",
@@ -27,7 +27,7 @@ def open_console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, soft_wrap=not sys.stdout.isatty())
 
 
-def dress(line: Line) -> Text:
+def format_line(line: Line) -> Text:
     text = Text("" if line.tone in ("move", "heading", "end") else "  ", _LINE_STYLES.get(line.tone, ""))
     for span in line.spans:
         text.append(harmless(span.plain).replace("\n", "\n    "), _SPAN_STYLES.get(span.kind))
@@ -36,7 +36,7 @@ def dress(line: Line) -> Text:
 
 def print_events(console: Console, match: Match, events: Iterable[Event]) -> None:
     for event in events:
-        console.print(dress(match.setup.rulebook.narrator.narrate(event)))
+        console.print(format_line(match.setup.rulebook.narrator.narrate(event)))
 
 
 def print_standing(console: Console, match: Match) -> None:

@@ -54,22 +54,22 @@ def create(
     settings: Settings = None,
 ) -> None:
     """Make a tournament, and print its id. Settings: about, opens, closes, characters, in_a_bracket, check_in."""
-    with _organiser() as desk:
-        desk.create(name, bracket, format_, organiser, settings or [])
+    with _organiser() as commands:
+        commands.create(name, bracket, format_, organiser, settings or [])
 
 
 @app.command()
 def change(event: Event, settings: Settings = None) -> None:
     """Change its settings. To close sign-up: -s closes=now."""
-    with _organiser(event) as desk:
-        desk.change(settings or [])
+    with _organiser(event) as commands:
+        commands.change(settings or [])
 
 
 @app.command("bracket")
 def save_bracket(event: Event, rules: str, format_: FormatName = "single", settings: Settings = None) -> None:
     """Add a bracket, or change one. Settings: name, third_place, rounds, house_rules, table_dice, clock."""
-    with _organiser(event) as desk:
-        desk.save_bracket(rules, format_, settings or [])
+    with _organiser(event) as commands:
+        commands.save_bracket(rules, format_, settings or [])
 
 
 @app.command()
@@ -79,8 +79,8 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print the entries, bouts and standings."""
-    with _organiser(event) as desk:
-        desk.show(style, as_json)
+    with _organiser(event) as commands:
+        commands.show(style, as_json)
 
 
 @app.command()
@@ -96,8 +96,8 @@ def enter(
 ) -> None:
     """Enter someone who has no account, and print their private link."""
     given = {"name": name, "player": player, "race": race, "weapon": weapon, "availability": availability}
-    with _organiser(event, bracket) as desk:
-        desk.enter(given | {"ready_made": ready_made})
+    with _organiser(event, bracket) as commands:
+        commands.enter(given | {"ready_made": ready_made})
 
 
 @app.command()
@@ -109,8 +109,8 @@ def entry(
     reason: str = "",
 ) -> None:
     """Act on one entry."""
-    with _organiser(event, bracket) as desk:
-        desk.act_on_entry(name, action, reason)
+    with _organiser(event, bracket) as commands:
+        commands.act_on_entry(name, action, reason)
 
 
 @app.command()
@@ -124,15 +124,15 @@ def start(
     ] = None,
 ) -> None:
     """Seed a bracket, and make its first bouts."""
-    with _organiser(event, bracket) as desk:
-        desk.start("hand" if top else seeding, seed, top or [])
+    with _organiser(event, bracket) as commands:
+        commands.start("hand" if top else seeding, seed, top or [])
 
 
 @app.command()
 def begin(event: Event, bout: BoutKey, bracket: InBracket = "") -> None:
     """Give the announcer's order, once both have stepped out."""
-    with _organiser(event, bracket) as desk:
-        desk.begin(bout)
+    with _organiser(event, bracket) as commands:
+        commands.begin(bout)
 
 
 @app.command()
@@ -144,32 +144,32 @@ def result(
     undecided: Annotated[Literal["draw", "absent"] | None, typer.Option(help="In place of a winner.")] = None,
 ) -> None:
     """Record a result by hand, or correct one."""
-    with _organiser(event, bracket) as desk:
-        desk.record(bout, winner, undecided)
+    with _organiser(event, bracket) as commands:
+        commands.record(bout, winner, undecided)
 
 
 @app.command()
 def schedule(
     event: Event,
-    bout: BoutKey,
+    stored_fight: BoutKey,
     at: Annotated[str, typer.Argument(help="Like 2027-03-20T20:00. With none, times that suit are listed.")] = "",
     zone: str = "UTC",
     bracket: InBracket = "",
 ) -> None:
     """Set the time of a bout."""
-    with _organiser(event, bracket) as desk:
-        desk.schedule(bout, at, zone)
+    with _organiser(event, bracket) as commands:
+        commands.schedule(stored_fight, at, zone)
 
 
 @app.command()
 def swap(event: Event, one: str, other: str, bracket: InBracket = "") -> None:
     """Swap two seeds who have not fought yet."""
-    with _organiser(event, bracket) as desk:
-        desk.swap(one, other)
+    with _organiser(event, bracket) as commands:
+        commands.swap(one, other)
 
 
 @app.command()
 def substitute(event: Event, leaving: str, coming: str, bracket: InBracket = "") -> None:
     """Give a place to someone who was entered after the start."""
-    with _organiser(event, bracket) as desk:
-        desk.substitute(leaving, coming)
+    with _organiser(event, bracket) as commands:
+        commands.substitute(leaving, coming)

@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from dicefight.core import log
-from dicefight.core.dice import Seed
-from dicefight.core.events import SeedSealed
-from dicefight.core.fight import Result
-from dicefight.core.log import Entry
-from dicefight.core.match import Match
-from dicefight.core.setup import Setup
-from dicefight.core.situation import Terms
+from dicefight.core.dice.faces import Seed
+from dicefight.core.engine import log
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.situation import Seating
+from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.state import Result
+from dicefight.core.story.events import SeedSealed
 from dicefight.files.fight_file import FightFile, Played
 
 FORMAT = 1
@@ -23,10 +23,13 @@ def archive(
     setup: Setup,
     seeds: Sequence[str],
     result: Result | None,
-    entries: Sequence[Entry],
+    entries: Sequence[LogEntry],
     hidden: Collection[str] = (),
 ) -> dict[str, Any]:
-    """`seeds` are the secrets, the last one last. `hidden` are the digests of emotes to leave out."""
+    """Writes a fight's archive.
+
+    `seeds` are the secrets, the last one last. `hidden` are the digests of emotes to leave out.
+    """
 
     def shown(prose: str) -> object:
         return {"hidden": log.digest(prose)} if hidden and log.digest(prose) in hidden else prose
@@ -46,14 +49,14 @@ def archive(
 
 def paper_archive(file: FightFile, played: Played) -> dict[str, Any]:
     seed: Seed | None = file.dice.seed
-    seated = Match(file.setup, file.dice, Terms(dice_in_advance=True))
+    seated = Match(file.setup, file.dice, Seating(dice_in_advance=True))
     opening = replace(
-        Entry.of(1, 0, played.steps[0], before=[SeedSealed(seed.hash)] if seed else []),
+        LogEntry.of(1, 0, played.steps[0], before=[SeedSealed(seed.hash)] if seed else []),
         context={"fight": "", **log.opening_context(file.setup), **log.context_of(seated)},
     )
     entries = [opening.chained("")]
     for number, (line, step) in enumerate(zip(file.moves, played.steps[1:], strict=False), 2):
-        entries.append(Entry.of(number, 0, step, line.partition(":")[2].strip()).chained(entries[-1].hash))
+        entries.append(LogEntry.of(number, 0, step, line.partition(":")[2].strip()).chained(entries[-1].hash))
     return archive("", file.setup, [seed.secret] if seed else [], played.match.fight.result, entries)
 
 

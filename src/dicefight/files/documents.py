@@ -31,7 +31,7 @@ def parse_document(text: str, suffix: str = "") -> Any:
 
 
 def unfenced(text: str) -> str:
-    """Without the code fence that chat puts around it. Lines keep their numbers."""
+    """Gives the text without the code fence that chat puts around it. Lines keep their numbers."""
     fenced = re.fullmatch(r"```[a-z]*\n(.*)```", text.strip(), re.DOTALL)
     return "\n" + fenced[1] if fenced else text
 
@@ -43,7 +43,10 @@ def looks_like(text: str) -> str:
 
 
 def _leniently(parse: Callable[[str], Any], text: str) -> Any:
-    """Word processors and forums put curly quotes and odd spaces where the syntax needs plain ones."""
+    """Parses a document, and forgives its punctuation.
+
+    Word processors and forums put curly quotes and odd spaces where the syntax needs plain ones.
+    """
     try:
         return parse(text)
     except ValueError as error:
@@ -59,7 +62,7 @@ def _leniently(parse: Callable[[str], Any], text: str) -> Any:
 
 
 def _without_asides(text: str) -> str:
-    """JSON as editors allow it, with comments and a comma after the last item."""
+    """Cleans JSON as editors allow it, with comments and a comma after the last item."""
     if looks_like(text) != "JSON":
         return text
     for aside in (r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[\]}])"):
@@ -68,7 +71,7 @@ def _without_asides(text: str) -> str:
 
 
 def _yaml(text: str) -> Any:
-    from dicefight.files.yaml_text import load_yaml  # PyYAML is slow to import
+    from dicefight.files.yaml_text import load_yaml
 
     return load_yaml(text)
 

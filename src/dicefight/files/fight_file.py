@@ -7,20 +7,20 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from dicefight.core.dice import Dice, Seed
+from dicefight.core.dice.faces import Dice, Seed
+from dicefight.core.engine.match import Match, Step
+from dicefight.core.engine.situation import Seating
 from dicefight.core.errors import ImpossibleFaceError, MoveError, SetupError
-from dicefight.core.match import Match, Step
-from dicefight.core.offers import Move
-from dicefight.core.setup import Setup
-from dicefight.core.sheets import Form, Whole, filled, key_of
-from dicefight.core.situation import Terms
+from dicefight.core.moves.offers import Move
+from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.sheets import Form, Whole, filled, key_of
 from dicefight.files.documents import parse_document
 from dicefight.files.text import decode, read_bytes
 from dicefight.rulebooks import rulebook
 
 
 def _as_line(move: object) -> object:
-    """YAML reads an unquoted `- Ana: attack` as a table of one key."""
+    """Gives a move as a line of text. YAML reads an unquoted `- Ana: attack` as a table of one key."""
     if isinstance(move, Mapping) and len(move) == 1:
         [(speaker, words)] = move.items()
         return f"{speaker}: {words or ''}"
@@ -94,7 +94,7 @@ def fight_file(document: object) -> FightFile:
 
 def play_file(file: FightFile, until: int | None = None) -> Played:
     """Plays the moves, and stops before the first that is refused. An impossible face in a list raises SetupError."""
-    played = Played(Match(file.setup, file.dice, Terms(dice_in_advance=True)))
+    played = Played(Match(file.setup, file.dice, Seating(dice_in_advance=True)))
     lines = file.moves[:until]
     try:
         played.steps.append(played.match.begin())
@@ -120,7 +120,10 @@ def _impossible_unused(match: Match) -> ImpossibleFaceError | None:
 
 
 def _blame(file: FightFile, moves: list[Move], error: ImpossibleFaceError) -> Played:
-    """A face may only prove impossible when its die is rolled. Whichever `roll` or list brought it is at fault."""
+    """Finds the move that brought an impossible face.
+
+    A face may only prove impossible when its die is rolled. Whichever `roll` or list brought it is at fault.
+    """
     later = error.after
     for number, move in reversed(list(enumerate(moves, 1))):
         if (move.seat, move.verb) == (error.seat, "roll") and (later := later - len(move.values["face"])) < 0:

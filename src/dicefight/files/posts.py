@@ -1,11 +1,11 @@
-"""The story, dressed for posting elsewhere. Whatever users wrote comes out as they wrote it."""
+"""The story, formatted for posting elsewhere. Whatever users wrote comes out as they wrote it."""
 
 import html
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from dicefight.core.story import Line, Span
+from dicefight.core.story.spans import Line, Span
 
 
 def literal_markdown(text: str) -> str:
@@ -13,7 +13,10 @@ def literal_markdown(text: str) -> str:
 
 
 def literal_bbcode(text: str) -> str:
-    """BBCode has no escape that every forum knows. An invisible space after the bracket spoils the tag in all."""
+    """Keeps text from being read as BBCode.
+
+    BBCode has no escape that every forum knows. An invisible space after the bracket spoils the tag in all.
+    """
     return text.replace("[", "[\u200b")
 
 
@@ -38,13 +41,13 @@ class Style:
         parts = filter(None, map(str.strip, span.text.splitlines()))
         return self.line_break.join(wrap.format(self.literal(part)) for part in parts)
 
-    def dress(self, line: Line) -> str:
+    def format_line(self, line: Line) -> str:
         if line.tone in ("heading", "end"):
             return self.bold.format(self.literal(line.plain))
         return "".join(map(self.span, line.spans)) + (f" ({line.rule})" if line.rule else "")
 
     def post(self, title: str, lines: Iterable[Line]) -> str:
-        body = "".join(self.line.format(self.dress(line)) for line in lines)
+        body = "".join(self.line.format(self.format_line(line)) for line in lines)
         return self.page.format(title=self.literal(title), body=body)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
+from dicefight.brackets.entries import Claim, Quota, lacking, over_quota, same
 from dicefight.core import limits
-from dicefight.core.sheets import Form, Name, Text
-from dicefight.core.words import did_you_mean, fold, listed, quoted
-from dicefight.files.tables.headings import Headings
-from dicefight.files.tables.reading import Reading, Row, Upload, read_table
+from dicefight.core.rules.sheets import Form, Name, Text
+from dicefight.core.text.words import did_you_mean, fold, listed, quoted
+from dicefight.files.grids.headings import Headings
+from dicefight.files.grids.reading import Reading, Row, Upload, read_table
 from dicefight.rulebooks import CONTESTS, rulebook, short_name
-from dicefight.tournament.entries import Claim, Quota, lacking, over_quota, same
 
 KEYS = ("player", "character", "race", "weapon", "bracket", "availability")
 _HEADINGS = Headings(
@@ -45,14 +45,14 @@ class _Entry(Form):
 
 
 def contest_of(bracket: str) -> str:
-    """`mounted` for `Joust` or `Mounted combat`. Nothing, if it is none of the four or could be two."""
+    """Gives `mounted` for `Joust` or `Mounted combat`. Nothing, if it is none of the four or could be two."""
     words = re.findall(r"\w+", fold(bracket))
     fitting = [contest for contest, spellings in _BRACKETS.items() if any(each in words for each in spellings)]
     return fitting[0] if len(fitting) == 1 else ""
 
 
 def _in_each_bracket(row: Row) -> Iterator[Row]:
-    """A form's tick boxes put several in one cell."""
+    """Yields a row for each bracket that it names. A form's tick boxes put several in one cell."""
     named = re.split(r"[,;/&+]| and ", row.values["bracket"])
     for bracket in named if len(named) <= limits.BRACKETS and all(map(contest_of, named)) else [row.values["bracket"]]:
         (copy := deepcopy(row)).values["bracket"] = bracket.strip()
@@ -60,7 +60,7 @@ def _in_each_bracket(row: Row) -> Iterator[Row]:
 
 
 def read_entries(upload: Upload, fills: Fills | None = None) -> Reading:
-    """Every row has each of the keys, as text. No rule has been applied yet."""
+    """Reads sign-ups. Every row has each of the keys, as text. No rule has been applied yet."""
     reading, rows = read_table(upload, _HEADINGS), list[Row]()
     for row in reading.rows:
         row.values = {key: ", ".join(map(str, v)) if isinstance(v, list) else v for key, v in row.values.items()}
@@ -74,7 +74,7 @@ def read_entries(upload: Upload, fills: Fills | None = None) -> Reading:
 
 
 def check_roster(upload: Upload, fills: Fills | None = None) -> Reading:
-    """As a tournament of the four contests would take it."""
+    """Checks sign-ups as a tournament of the four contests would take it."""
     reading, standing = read_entries(upload, fills), dict[str, list[Claim]]()
     for row in reading.good:
         entry = row.values

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from dicefight.core.errors import SetupError
-from dicefight.core.sheet_sources import BarredCounters, NamedThings
-from dicefight.core.sheets import Form, Items, Term
-from dicefight.core.words import fold, listed, quoted
-from dicefight.files.tables.headings import Headings
-from dicefight.files.tables.reading import Reading, Row, Upload, read_table
+from dicefight.core.rules.sheet_sources import BarredCounters, NamedThings
+from dicefight.core.rules.sheets import Form, Items, Term
+from dicefight.core.text.words import fold, listed, quoted
+from dicefight.files.grids.headings import Headings
+from dicefight.files.grids.reading import Reading, Row, Upload, read_table
 from dicefight.rulebooks import all_rulebooks
 
 _COUNTER_WORDINGS = {
@@ -38,7 +38,10 @@ def _named(table: NamedThings, upload: Upload) -> Reading:
 
 
 def _from_a_chart(row: Row, headings: Headings) -> dict[str, Any]:
-    """Counters down the side, attacks along the top, and a `no` where one may not meet the other."""
+    """Reads a chart's row.
+
+    It has counters down the side, attacks along the top, and a `no` where one may not meet the other.
+    """
     corner = "counter" if "counter" in row.values else next((k for k in row.values if k not in headings.wordings), "")
     marks = {attack: fold(str(mark)) for attack, mark in row.values.items() if attack != corner}
     for attack, mark in marks.items():

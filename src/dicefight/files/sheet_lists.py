@@ -8,20 +8,20 @@ from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.setup import read_sheet
-from dicefight.core.sheet_sources import Rewrite
-from dicefight.core.sheets import Form, Sheet, filled
-from dicefight.core.words import fold, quoted
-from dicefight.files.tables.headings import Headings
-from dicefight.files.tables.reading import Reading, Row, Upload, check_size, read_table
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.setup import read_sheet
+from dicefight.core.rules.sheet_sources import Rewrite
+from dicefight.core.rules.sheets import Form, Sheet, filled
+from dicefight.core.text.words import fold, quoted
+from dicefight.files.grids.headings import Headings
+from dicefight.files.grids.reading import Reading, Row, Upload, check_size, read_table
 from dicefight.rulebooks import all_rulebooks
 
 _NAMES = "character, character name, char, char name, ic name, full name, fighter name"
 
 
 def rulebook_for(uploads: Sequence[Upload], chosen: Rulebook[Any]) -> Rulebook[Any]:
-    """A game's file says which rulebook it is for, whichever was chosen."""
+    """Picks the rulebook to read files with. A game's file says which rulebook it is for, whichever was chosen."""
     return next(filter(None, map(_rulebook_of, uploads)), chosen)
 
 
@@ -36,10 +36,10 @@ def _rulebook_of(upload: Upload) -> Rulebook[Any] | None:
 def read_sheets(
     uploads: Sequence[Upload], book: Rulebook[Any], house_rules: Sequence[Mapping[str, Any]] = ()
 ) -> Reading:
-    """A good row's values are its whole sheet, in the keys of a fight file.
+    """Reads and checks sheets. A good row's values are its whole sheet, in the keys of a fight file.
 
-    A sheet must be able to begin a fight under no house rules, or else under one of the sets of options given.
-    Of several files, one that cannot be read is a refused row.
+    A sheet must be able to begin a fight under no house rules, or else under one of the sets of options given. Of
+    several files, one that cannot be read is a refused row.
     """
     if len(uploads) > limits.FILES_AT_ONCE:
         raise SetupError(f"At most {limits.FILES_AT_ONCE} files can be read at once.")

@@ -1,21 +1,21 @@
 """A file's bytes as text, however it was saved."""
 
-import codecs
+import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from charset_normalizer import from_bytes
+
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_PREFERENCE = {"utf_8": 0, "cp1252": 1}
+# Every file that we read has some ASCII in it. None has a NUL, or UTF-8's byte order mark read as letters.
+_TEXT = re.compile(r"(?!ï»¿)(?=[^\0]*\Z)(?:[^\0-\x7f]*[\1-\x7f]|\Z)")
 
 
 @contextmanager
@@ -43,23 +43,11 @@ def write_text(path: Path, text: str) -> None:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with every line end made a newline."""
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise SetupError("The file is not text, or its encoding is damaged. Save it again as UTF-8.")
-
-
-def _encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    # With no mark, UTF-16 shows itself by the zero byte beside each space, digit and Latin letter.
-    even, odd = data[0:2000:2].count(0), data[1:2000:2].count(0)
-    if max(even, odd) > min(len(data), 2000) // 10:
-        return ["utf-16-be" if even > odd else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+    """Decodes UTF-8, UTF-16 or Windows-1252, with every line end made a newline."""
+    # The library's own ranking takes some valid UTF-8 for Windows-1252, so it is asked for every reading that decodes.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    texts = [each for each in readings if _TEXT.match(str(each))]
+    if not texts:
+        raise SetupError("The file is not text, or its encoding is damaged. Save it again as UTF-8.")
+    text = str(min(texts, key=lambda each: _PREFERENCE.get(each.encoding, len(_PREFERENCE))))
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

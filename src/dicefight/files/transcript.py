@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import tomli_w
 
-from dicefight.core import events, limits
-from dicefight.core.grammar import split_emote
-from dicefight.core.log import Entry
-from dicefight.core.names import REFEREE
-from dicefight.core.setup import Setup
-from dicefight.core.stock_moves import unemoted
+from dicefight.core import limits
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.moves.grammar import split_emote
+from dicefight.core.moves.stock_moves import unemoted
+from dicefight.core.rules.setup import Setup
+from dicefight.core.story import events
+from dicefight.core.text.names import REFEREE
 
 
-def transcript(setup: Setup, entries: Sequence[Entry]) -> str:
+def transcript(setup: Setup, entries: Sequence[LogEntry]) -> str:
     dice: dict[str, list[int]] = {name: [] for name in setup.names}
     moves: list[str] = []
     for entry, line in _standing(entries):
-        moves += [line] * bool(line)
+        moves += [line] if line else []
         late: dict[str, list[int]] = {}
         for throw in entry.throws:
             if throw["counter"] is not None:  # the rest came by a `roll`, which is a move
@@ -28,16 +29,16 @@ def transcript(setup: Setup, entries: Sequence[Entry]) -> str:
 
 
 def _rolls(faces_by_seat: dict[str, list[int]]) -> Iterator[str]:
-    """A latecomer has no sheet in the file to hold their dice."""
+    """Writes dice as `roll` moves, since a latecomer has no sheet in the file to hold theirs."""
     most = limits.MOVE_WORDS - 1
     for seat, faces in faces_by_seat.items():
         for start in range(0, len(faces), most):
             yield f"{seat}: roll {' '.join(map(str, faces[start : start + most]))}"
 
 
-def _standing(entries: Sequence[Entry]) -> list[tuple[Entry, str]]:
-    """Each entry that was not taken back, with its line. What was agreed becomes the referee's ruling."""
-    kept: list[tuple[Entry, str]] = []
+def _standing(entries: Sequence[LogEntry]) -> list[tuple[LogEntry, str]]:
+    """Yields each entry that was not taken back, with its line. What was agreed becomes the referee's ruling."""
+    kept: list[tuple[LogEntry, str]] = []
     request = ""
     for entry in entries:
         text, said = _text(entry), (entry.event(events.Said) or {}).get("words", "")
@@ -54,7 +55,7 @@ def _standing(entries: Sequence[Entry]) -> list[tuple[Entry, str]]:
     return kept
 
 
-def _text(entry: Entry) -> str:
+def _text(entry: LogEntry) -> str:
     if not entry.is_hidden or not (said := entry.event(events.Said)) or not said["words"]:
         return entry.text
     return unemoted(split_emote(entry.text)[0], said["words"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from dicefight.core.words import quoted
+from dicefight.core.text.words import quoted
 
 
 def unique_keys(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:

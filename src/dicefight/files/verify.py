@@ -7,16 +7,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from dicefight.core import limits, log
-from dicefight.core.dice import Dice, Seed
+from dicefight.core import limits
+from dicefight.core.dice.faces import Dice, Seed
+from dicefight.core.engine import log
+from dicefight.core.engine.faults import RuleFaultError
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.engine.match import Match, Step
 from dicefight.core.errors import DicefightError, SetupError
-from dicefight.core.events import PhraseAdded, SeedSealed
-from dicefight.core.faults import RuleFaultError
-from dicefight.core.log import Entry
-from dicefight.core.match import Match, Step
-from dicefight.core.setup import Setup
-from dicefight.core.stock_moves import unemoted
-from dicefight.core.words import counted
+from dicefight.core.moves.stock_moves import unemoted
+from dicefight.core.rules.setup import Setup
+from dicefight.core.story.events import PhraseAdded, SeedSealed
+from dicefight.core.text.words import counted
 from dicefight.files.archive import FORMAT
 from dicefight.files.text import decode, read_bytes
 from dicefight.files.unique_keys import unique_keys
@@ -45,7 +46,9 @@ def verify(archive: Any, expected_hash: str = "") -> list[str]:
     if archive["format"] != FORMAT:
         raise WrongArchiveError(f"The archive has format {archive['format']}. Upgrade dicefight to check it.")
     with _blaming("The archive"):
-        audit = _Audit(archive, [*archive["earlier_seeds"], *[archive["seed"]] * (archive["seed"] is not None)])
+        audit = _Audit(
+            archive, [*archive["earlier_seeds"], *([archive["seed"]] if archive["seed"] is not None else [])]
+        )
         audit.choose_rules()
         for number, entry in enumerate(archive["entries"], 1):
             with _blaming(f"Entry {number}"):
@@ -147,7 +150,7 @@ class _Audit:
             self.match = Match(Setup.stored(book, self.archive), Dice())
         ruled = {kind.tag for kind in book.narrator.kinds} - {SeedSealed.tag, PhraseAdded.tag}
         told = [event for event in entry["events"] if event["event"] in ruled]
-        due = Entry.of(0, 0, self._play(self.match, entry, opening) if self.match else Step([]))
+        due = LogEntry.of(0, 0, self._play(self.match, entry, opening) if self.match else Step([]))
         _require(log.canonical(due.throws) == log.canonical(entry["throws"]), "the rules roll other dice here")
         for given, event in zip(told, due.events, strict=False):
             event |= {key: value for key, value in given.items() if key in log.PROSE and isinstance(value, dict)}

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from dicefight.core.dice import Dice
-from dicefight.core.match import Match
-from dicefight.core.position import Position
-from dicefight.core.setup import Setup
+from dicefight.core.dice.faces import Dice
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.position import Position
+from dicefight.core.rules.setup import Setup
 
 
 def blind(setup: Setup, position: Position | None = None) -> Match:
-    """With no position, it is the beginning. A request that is open is as if it had not been made."""
+    """Makes a match with no seed.
+
+    With no position, it is the beginning. A request that is open is as if it had not been made.
+    """
     match = Match(setup, Dice())
     if position is None:
         match.begin()

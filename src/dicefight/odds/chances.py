@@ -1,13 +1,14 @@
 """Each fighter's chance from a position, and after each legal move. Every match here is blind."""
 
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field
 
-from dicefight.core.match import Match
-from dicefight.core.menu import read_move
-from dicefight.core.replay import ASIDE
-from dicefight.core.stock_moves import written
-from dicefight.core.ways import every_way, least_values
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.replay import ASIDE
+from dicefight.core.moves.menu import read_move
+from dicefight.core.moves.stock_moves import written
+from dicefight.core.moves.ways import every_way, least_values
 from dicefight.odds.computer import computer_move
 from dicefight.odds.estimates import interval, sample
 
@@ -52,7 +53,7 @@ def chances(match: Match, fights: int = FIGHTS, seconds: float = float("inf")) -
 
 
 def odds(match: Match, seat: str = "", fights: int = FIGHTS, seconds: float = float("inf")) -> Odds:
-    """With the moves of `seat`, or else of the first who must answer. Half the time goes to those."""
+    """Gives the odds, with the moves of `seat`, or else of the first who must answer. Half the time goes to those."""
     now = chances(match, fights, seconds / 2)
     asked = [each.fighter.name for each in match.questions if each.must or each.fighter.name == seat]
     seat = seat or next((each for each in match.duties if each in asked), "")
@@ -70,10 +71,27 @@ def odds(match: Match, seat: str = "", fights: int = FIGHTS, seconds: float = fl
 
 
 def _legal_moves(match: Match, seat: str, every: bool) -> list[str]:
-    """All of them where odds are exact. Otherwise the computer's own, and one of each other kind."""
+    """Lists the moves to weigh: all of them where odds are exact, and otherwise the computer's own and one of each
+    kind.
+    """
     topics = (*match.setup.rulebook.topics, ASIDE)
     offers = [offer for section in match.menu(seat) if section.topic in topics for offer in section.open]
     if every:
         return [written(offer, values) for offer in offers for values in every_way(offer)]
     plain = [written(offer, least_values(offer)) for offer in offers]
     return list(dict.fromkeys(filter(None, [computer_move(match, seat), *plain])))[:_MOST_ESTIMATED_MOVES]
+
+
+def percent(chance: float, interval: Interval | None = None) -> str:
+    return f"{chance:.0%} ({interval[0]:.0%} to {interval[1]:.0%})" if interval else f"{chance:.2%}"
+
+
+def odds_lines(odds: Odds) -> Iterator[str]:
+    each = (f"{name} {percent(chance, (odds.interval or {}).get(name))}" for name, chance in odds.win.items())
+    method = "Exact, with best play" if odds.exact else f"Estimated from {odds.fights:,} fights, with 95% intervals"
+    yield f"{method}: {', '.join(each)}."
+    if odds.moves:
+        yield f"{odds.mover}'s chance after:"
+    for move in sorted(odds.moves, key=lambda each: -each.win):
+        yield f"  {move.move}: {percent(move.win, move.interval)}"
+    yield from (f"{label.capitalize()}: {value:.4g}" for label, value in odds.facts.items())

@@ -6,15 +6,15 @@ from math import sqrt
 from random import Random
 from time import monotonic
 
-from dicefight.core.position import Position
-from dicefight.core.setup import Setup
+from dicefight.core.engine.position import Position
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.playouts import ROUND_CAP, Playout, computer_for
 
 _Z = 1.959964  # for 95%
 
 
 def interval(count: int, of: int) -> tuple[float, float]:
-    """Wilson's, which holds up near 0 and 1."""
+    """Gives Wilson's interval, which holds up near 0 and 1."""
     middle, scale = count + _Z**2 / 2, of + _Z**2
     spread = _Z * sqrt(count * (of - count) / of + _Z**2 / 4)
     low = max(0, (middle - spread) / scale) if count else 0

@@ -5,12 +5,12 @@ from copy import copy
 from dataclasses import dataclass, field
 from time import monotonic
 
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.position import Position
+from dicefight.core.engine.replay import ASIDE
 from dicefight.core.errors import MoveError
-from dicefight.core.match import Match
-from dicefight.core.menu import ROLL
-from dicefight.core.position import Position
-from dicefight.core.replay import ASIDE
-from dicefight.core.setup import Setup
+from dicefight.core.moves.menu import ROLL
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import chances, is_exact, odds
 
@@ -46,7 +46,7 @@ class History:
 
 
 def history(setup: Setup, stops: Sequence[Stop], seconds: float, review: bool) -> History:
-    """For a `review`, the stops must be every one, in order."""
+    """Works out the odds at each stop. For a `review`, the stops must be every one, in order."""
     match, deadline = blind(setup), monotonic() + seconds
     told = History(is_exact(match))
     now = chances(match, _FIGHTS_AT_A_POINT, seconds / (len(stops) + 1)).win

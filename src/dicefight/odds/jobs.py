@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from multiprocessing import parent_process
 from typing import Any
 
-from dicefight.core.position import Position
-from dicefight.core.setup import Setup
+from dicefight.core.engine.position import Position
+from dicefight.core.rules.setup import Setup
 from dicefight.odds import lab
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import Odds, chances, odds
@@ -48,7 +48,7 @@ def settle_in() -> None:
 
 
 def odds_of(written: Written, position: Position | None, seat: str, seconds: float) -> Odds:
-    """With no seat, it gives no moves."""
+    """Works out a position's odds. With no seat, it gives no moves."""
     match = blind(written.setup, position)
     return odds(match, seat, seconds=seconds) if seat else chances(match, seconds=seconds)
 

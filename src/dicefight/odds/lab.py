@@ -9,12 +9,12 @@ from multiprocessing import get_context
 from typing import Any
 
 from dicefight.core import limits
+from dicefight.core.engine.position import Position
 from dicefight.core.errors import SetupError
-from dicefight.core.names import find_name
-from dicefight.core.position import Position
-from dicefight.core.setup import Setup
-from dicefight.core.sheets import key_of
-from dicefight.core.words import did_you_mean, quoted
+from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.sheets import key_of
+from dicefight.core.text.names import find_name
+from dicefight.core.text.words import did_you_mean, quoted
 from dicefight.odds.estimates import Sample, interval, sample
 from dicefight.odds.playouts import ROUND_CAP
 from dicefight.rulebooks import rulebook
@@ -59,7 +59,10 @@ class Finding:
 
 
 def variants(setup: Setup, vary: str) -> list[tuple[str, Setup]]:
-    """`hits=5,7` varies an option, and `Ana.str=12,16` a sheet. With no name, a sheet's key is the first fighter's."""
+    """Makes the set-ups to compare.
+
+    `hits=5,7` varies an option, and `Ana.str=12,16` a sheet. With no name, a sheet's key is the first fighter's.
+    """
     if not vary.strip():
         return [("as written", setup)]
     path, _, listed = vary.partition("=")
@@ -118,5 +121,5 @@ def simulate(
 
 
 def simulate_within(trials: Sequence[Trial], fights: int, seed: str, seconds: float) -> list[Finding]:
-    """On one core, and with fewer fights if the time runs out."""
+    """Simulates on one core, and with fewer fights if the time runs out."""
     return [Finding.of(each, sample(each.setup, each.position, fights, seed, seconds / len(trials))) for each in trials]

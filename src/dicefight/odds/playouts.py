@@ -7,18 +7,18 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from dicefight.core.dice import Throw
-from dicefight.core.events import Event
-from dicefight.core.fight import Fight, Fighter
-from dicefight.core.offers import Move
-from dicefight.core.position import Answer, Position
-from dicefight.core.replay import INTERRUPTS, interrupt, next_turn
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.setup import Setup
-from dicefight.core.table import Offers, Question, Table, Wanted
-from dicefight.core.ways import least_values
+from dicefight.core.dice.faces import Throw
+from dicefight.core.engine.position import Answer, Position
+from dicefight.core.engine.replay import INTERRUPTS, interrupt, next_turn
+from dicefight.core.engine.table import Offers, Question, Table, Wanted
+from dicefight.core.moves.offers import Move
+from dicefight.core.moves.ways import least_values
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.state import Fighter, FightState
+from dicefight.core.story.events import Event
 
-Player = Callable[[Fight[Any], Question], Move]
+Player = Callable[[FightState[Any], Question], Move]
 ROUND_CAP = 100
 _UNDROPPED = nullcontext()
 
@@ -30,8 +30,8 @@ def computer_for(book: Rulebook[Any]) -> Player:
     return book.tactics or partial(_answer_plainly, book)
 
 
-def _answer_plainly(book: Rulebook[Any], fight: Fight[Any], question: Question) -> Move:
-    """As a clock would, for a rulebook with no tactics."""
+def _answer_plainly(book: Rulebook[Any], fight: FightState[Any], question: Question) -> Move:
+    """Answers as a clock would, for a rulebook with no tactics."""
     offers, plainly = [each for each in question.offers() if each.open], book.topics[question.topic].plainly
     offer = next((each for each in offers if each.title == plainly), offers[0])
     return Move(question.fighter.name, question.topic, offer.verb, least_values(offer))
@@ -50,7 +50,10 @@ class Playout(Table):
         self._stored = deque(position.answers if position else ())
 
     def run(self, round_cap: int = ROUND_CAP) -> "Playout":
-        """A fight that is still going after that many more rounds has no result. Perfect play always ends one."""
+        """Plays the fight out.
+
+        A fight that is still going after that many more rounds has no result. Perfect play always ends one.
+        """
         fight, setup = self.fight, self._setup
         last_round = float("inf") if setup.solver else fight.round + round_cap
         while fight.result is None and fight.round <= last_round:
@@ -65,7 +68,7 @@ class Playout(Table):
         pass
 
     def needing(self, *fighters: Fighter) -> AbstractContextManager[object]:
-        """Only a stored yield or ruling could drop a part."""
+        """Opens a part of the turn. Only a stored yield or ruling could drop a part."""
         return super().needing(*fighters) if self._stored else _UNDROPPED
 
     def wait(self, questions: Sequence[Question], dice: Sequence[Wanted] = ()) -> Answer | None:
@@ -83,7 +86,7 @@ class Playout(Table):
         return answer
 
     def ask(self, fighter: Fighter, topic: str, offers: Offers) -> Move:
-        """As any table's, with less ado for the usual case."""
+        """Asks as any table does, with less ado for the usual case."""
         if not self._stored and fighter.in_fight:
             move = self._player(self.fight, Question(fighter, topic, offers))
             self.moves += 1

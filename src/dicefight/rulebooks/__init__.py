@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import Any
 
 from dicefight.core.errors import SetupError
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.words import did_you_mean, fold, listed, quoted
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.text.words import did_you_mean, fold, listed, quoted
 
 # Key: the package that has it in its RULEBOOKS. Each is imported when first asked for, to keep start-up short.
 _PACKAGES = {

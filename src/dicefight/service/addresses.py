@@ -15,7 +15,7 @@ def remember(community: Community, url: str) -> None:
 
 
 def link(community: Community, path: str) -> str:
-    """Only the path, if no server has run yet."""
+    """Gives the address of a page, or only its path if no server has run yet."""
     with community.database.reading() as connection:
         return f"{settings.read(connection, _KEY, '')}{path}"
 

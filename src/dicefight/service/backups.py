@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import inspect
 
-from dicefight.core.dice import Seed
+from dicefight.core.dice.faces import Seed
 from dicefight.core.errors import StoredFightError
+from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError
-from dicefight.service.events import Recovered
-from dicefight.service.fights import Fights
+from dicefight.service.fights.events import Recovered
 from dicefight.store import copying
 from dicefight.store import fights as stored
 from dicefight.store.database import Database, StorageError, file_url
@@ -29,9 +29,10 @@ def back_up(database: Database, path: Path) -> None:
 
 
 def restore(fights: Fights, path: Path, *, replacing: bool = False) -> list[str]:
-    """All or nothing. A fight that is not over gets a new seed, since it may have ended and shown its old one.
+    """Restores a backup.
 
-    Gives the ids of any that this version cannot open. They are restored as they are, with their old seeds.
+    All or nothing. A fight that is not over gets a new seed, since it may have ended and shown its old one. Gives the
+    ids of any that this version cannot open. They are restored as they are, with their old seeds.
     """
     unopened = []
     with (
@@ -53,14 +54,14 @@ def restore(fights: Fights, path: Path, *, replacing: bool = False) -> list[str]
 
 def _reseal(fights: Fights, fight_id: str) -> None:
     with fights.changing(fight_id) as change:
-        bout = change.bout
-        seed = replace(Seed.new(), phrases=bout.record.seed.phrases)
-        bout.note(Recovered(), bout.reseal(seed))
-        bout.change_seed(seed)
+        stored_fight = change.stored_fight
+        seed = replace(Seed.new(), phrases=stored_fight.record.seed.phrases)
+        stored_fight.note(Recovered(), stored_fight.reseal(seed))
+        stored_fight.change_seed(seed)
 
 
 def _opened(path: Path, scratch: Path) -> Database:
-    """A copy, since an older backup has to be migrated."""
+    """Opens a copy of a backup, since an older one has to be migrated."""
     try:
         shutil.copyfile(path, scratch)
     except OSError as error:

@@ -7,8 +7,8 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from dicefight.core.dice import Seed
-from dicefight.service.live import Watchers
+from dicefight.core.dice.faces import Seed
+from dicefight.service.background.watchers import Watchers
 from dicefight.store import signals
 from dicefight.store.database import Database
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.sheets import filled
-from dicefight.core.words import compared, did_you_mean, quoted
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.sheets import filled
+from dicefight.core.text.words import compared, did_you_mean, quoted
 from dicefight.service import tokens
-from dicefight.service.accounts import checked_name, require_organiser
+from dicefight.service.accounts.accounts import checked_name, require_organiser
 from dicefight.service.community import Community
 from dicefight.service.errors import ForbiddenError, NotFoundError
 from dicefight.store.accounts import Account

@@ -6,24 +6,25 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
+from dicefight.brackets.entries import lacking, same
 from dicefight.core.errors import SetupError
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.sheets import filled
-from dicefight.core.words import fold
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.sheets import filled
+from dicefight.core.text.words import fold
+from dicefight.files.grids.reading import Reading, Row, Upload
 from dicefight.files.rosters import Fills, contest_of, read_entries
 from dicefight.files.rule_tables import RuleTable
 from dicefight.files.sheet_lists import read_sheets
-from dicefight.files.tables.reading import Reading, Row, Upload
 from dicefight.rulebooks import rulebook, short_name
-from dicefight.service import characters, house_rules
-from dicefight.service.accounts import checked_name, require_organiser
+from dicefight.service import house_rules
+from dicefight.service.accounts import characters
+from dicefight.service.accounts.accounts import checked_name, require_organiser
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, NotFoundError
 from dicefight.service.tournaments import entering, organising
 from dicefight.service.tournaments.plans import Entry
 from dicefight.store.accounts import Account
 from dicefight.store.tournaments import ENTRANTS
-from dicefight.tournament.entries import lacking, same
 
 Keep = Literal["nothing", "all", "good"]  # a preview; all or nothing; the good rows
 
@@ -61,7 +62,7 @@ def _each_good(reading: Reading, store: Callable[[Row], None]) -> None:
 
 
 def _bracket(held: organising.Held, name: str) -> str:
-    """By its own name, or else by its contest, if only one bracket has that."""
+    """Finds a bracket by its own name, or else by its contest, if only one bracket has that."""
     try:
         return held.bracket(name).id
     except NotFoundError:
@@ -74,13 +75,13 @@ def _bracket(held: organising.Held, name: str) -> str:
 def roster(
     community: Community, by: Account, tournament_id: str, upload: Upload, keep: Keep, fills: Fills | None = None
 ) -> Imported:
-    """One who is entered already, or was denied or withdrew, is left as they are."""
+    """Imports sign-ups. One who is entered already, or was denied or withdrew, is left as they are."""
     with organising.reading(community, tournament_id) as held:
         held.require(by)
 
     def enter(done: Imported, held: organising.Held, there: set[tuple[str, str, str]], row: Row) -> None:
         given = dict(row.values)
-        naming = ["player", "character", *["bracket"] * (len(held.brackets) > 1)]
+        naming = ["player", "character", *(["bracket"] if len(held.brackets) > 1 else [])]
         if named := all(given[key] for key in naming):
             given["bracket"] = _bracket(held, given["bracket"])
         if named and (same(given["player"]), same(given["character"]), given["bracket"]) in there:
@@ -114,7 +115,10 @@ def sheets_to_fight_with(community: Community, book: Rulebook[Any], uploads: Seq
 def sheets(
     community: Community, account: Account, book: Rulebook[Any], uploads: Sequence[Upload], keep: Keep
 ) -> Imported:
-    """Each becomes a character of the account's, or that rulebook's sheet of the one who has its name."""
+    """Imports sheets.
+
+    Each becomes a character of the account's, or that rulebook's sheet of the one who has its name.
+    """
 
     def save(own: Mapping[str, Any], row: Row) -> None:
         old = own.get(checked_name(row.values["name"])[1]) or characters.create(community, account, row.values["name"])
@@ -130,7 +134,10 @@ def sheets(
 
 
 def table(community: Community, account: Account, kind: RuleTable, name: str, upload: Upload, keep: Keep) -> Imported:
-    """Into the set of house rules of that name, which is made if need be. A row replaces the one of its own name."""
+    """Imports a table into the set of house rules of that name, which is made if need be.
+
+    A row replaces the one of its own name.
+    """
     require_organiser(account)
     book = rulebook(kind.rules)
 

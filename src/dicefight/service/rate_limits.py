@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from math import ceil
 
-from dicefight.service import clocks, tokens
+from dicefight.service import tokens
 from dicefight.service.community import Community
 from dicefight.service.errors import TooOftenError
+from dicefight.service.play import clocks
 from dicefight.store import accounts as stored
 
 
@@ -16,7 +17,10 @@ class Limit:
     seconds: int
 
     def count(self, community: Community, who: str) -> None:
-        """Call it outside any other transaction, or a refusal would undo the count."""
+        """Counts one use, and refuses if that is too many.
+
+        Call it outside any other transaction, or a refusal would undo the count.
+        """
         now = community.clock()
         with community.database.writing() as connection:
             count, until = stored.count_attempt(connection, self._digest(who), now, self.seconds)

@@ -11,7 +11,7 @@ def new_token() -> str:
 
 
 def derived_token(parent: str, purpose: object) -> str:
-    """A token that the holder of `parent` can work out again, and that tells nothing about `parent`."""
+    """Makes a token that the holder of `parent` can work out again, and that tells nothing about `parent`."""
     return base64.urlsafe_b64encode(hmac.digest(parent.encode(), str(purpose).encode(), "sha256")[:24]).decode()
 
 
@@ -20,5 +20,5 @@ def digest(token: str) -> str:
 
 
 def new_id() -> str:
-    """Short enough to say aloud, and too many to guess an unlisted one."""
+    """Makes an id that is short enough to say aloud, and one of too many to guess an unlisted one."""
     return "".join(secrets.choice("23456789abcdefghjkmnpqrstuvwxyz") for _ in range(12))

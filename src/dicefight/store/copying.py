@@ -14,7 +14,7 @@ _ROWS_AT_A_TIME = 1000
 
 
 def tables_of(connection: Connection) -> list[Table]:
-    """As an older format has them."""
+    """Reflects the tables of a database, which may be in an older format."""
     (found := MetaData()).reflect(connection)
     for column in (column for table in found.sorted_tables for column in table.c if isinstance(column.type, JSON)):
         column.type = JSON(none_as_null=bool(column.nullable))
@@ -42,7 +42,10 @@ def replace_tables(source: Connection, target: Connection) -> None:
 
 
 def is_empty(connection: Connection) -> bool:
-    """A server that has only been started has settings and a first admin's link, and nothing of anyone's."""
+    """Whether the database holds no community.
+
+    A server that has only been started has settings and a first admin's link, and nothing of anyone's.
+    """
     return not any(
         connection.execute(select(metadata.tables[name]).limit(1)).first()
         for name in ("fights", "accounts", "tournaments")
@@ -51,7 +54,10 @@ def is_empty(connection: Connection) -> bool:
 
 @contextmanager
 def new_backup(path: Path) -> Iterator[Database]:
-    """An empty database, which gets its name only if the block succeeds. It is private, since it will hold seeds."""
+    """Opens an empty database, which gets its name only if the block succeeds.
+
+    It is private, since it will hold seeds.
+    """
     unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
     try:
         unfinished.touch(0o600, exist_ok=False)

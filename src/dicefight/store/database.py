@@ -68,7 +68,7 @@ class _Transaction(threading.local):
 
 class Database:
     def __init__(self, url: str, *, durable: bool = True) -> None:
-        """A database that is only scratch need not be `durable`."""
+        """Opens the database. A database that is only scratch need not be `durable`."""
         self.url = _parse(url)
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
         self._open = _Transaction()
@@ -93,7 +93,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """Inside a transaction, this sees what it has written so far."""
+        """Opens a connection for reading. Inside a transaction, this sees what it has written so far."""
         if self._open.connection:
             yield self._open.connection
             return
@@ -102,7 +102,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Reading in which every query sees the same moment."""
+        """Opens a connection in which every query sees the same moment."""
         if self._open.connection:
             yield self._open.connection
             return
@@ -115,7 +115,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One transaction, which is on disk when the block ends. Inside another, it is a part of that one.
+        """Opens one transaction, which is on disk when the block ends. Inside another, it is a part of that one.
 
         Either way, if the block raises then nothing that it wrote is kept.
         """

@@ -6,18 +6,18 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from dicefight.core.log import Entry
+from dicefight.core.engine.log import LogEntry
 from dicefight.store.prepared import Prepared
 from dicefight.store.rows import storable
 from dicefight.store.schema import entries, fights, tickets
 
-_ENTRY = select(*(entries.c[each.name] for each in fields(Entry))).where(entries.c.fight_id == bindparam("fight"))
+_ENTRY = select(*(entries.c[each.name] for each in fields(LogEntry))).where(entries.c.fight_id == bindparam("fight"))
 _REVISION = select(fights.c.revision).where(fights.c.id == bindparam("fight"))
 _LOOK, _LOCK = Prepared(_REVISION), Prepared(_REVISION.with_for_update(key_share=True))
 _CHANGE = update(fights).where(fights.c.id == bindparam("fight"))
 _SAVE = Prepared(_CHANGE, ["revision", "status", "record", "updated_at", "visibility", "due_at"])
 _APPEND = Prepared(insert(entries), entries.c.keys())
-_FIELDS = [each.name for each in fields(Entry)]
+_FIELDS = [each.name for each in fields(LogEntry)]
 _BETWEEN = _ENTRY.where(entries.c.number > bindparam("after"), entries.c.number <= bindparam("last")).order_by("number")
 _TICKET = Prepared(select(tickets.c.fight_id, tickets.c.player).where(tickets.c.digest == bindparam("digest")))
 
@@ -46,7 +46,7 @@ def change_fight(connection: Connection, fight_id: str, values: Mapping[str, Any
 
 
 def save_fight(connection: Connection, fight_id: str, values: Mapping[str, Any]) -> None:
-    """`values` are all the columns that a move can change."""
+    """Updates a fight's row. `values` are all the columns that a move can change."""
     _SAVE.run(connection, fight=fight_id, **values)
 
 
@@ -62,20 +62,20 @@ def unfinished(connection: Connection) -> list[str]:
     return list(connection.scalars(select(fights.c.id).where(fights.c.status.in_(("challenge", "live")))))
 
 
-def append(connection: Connection, fight_id: str, new: Sequence[tuple[Entry, dict[str, Any] | None]]) -> None:
-    """Each entry comes with the position that it made, if it changed the fight."""
+def append(connection: Connection, fight_id: str, new: Sequence[tuple[LogEntry, dict[str, Any] | None]]) -> None:
+    """Adds entries to a fight's log. Each entry comes with the position that it made, if it changed the fight."""
     for entry, position in new:
         _APPEND.run(connection, fight_id=fight_id, position=position, **{key: getattr(entry, key) for key in _FIELDS})
 
 
-def log(connection: Connection, fight_id: str, after: int, last: int) -> list[Entry]:
-    return [Entry(*row) for row in connection.execute(_BETWEEN, {"fight": fight_id, "after": after, "last": last})]
+def log(connection: Connection, fight_id: str, after: int, last: int) -> list[LogEntry]:
+    return [LogEntry(*row) for row in connection.execute(_BETWEEN, {"fight": fight_id, "after": after, "last": last})]
 
 
-def answer_to(connection: Connection, fight_id: str, seat: str, key: int) -> list[Entry]:
+def answer_to(connection: Connection, fight_id: str, seat: str, key: int) -> list[LogEntry]:
     """What the seat said under that key. A key is the number of an earlier entry, so the search starts there."""
     query = _ENTRY.where(entries.c.number > key, entries.c.seat == seat, entries.c.key == key)
-    return [Entry(*row) for row in connection.execute(query, {"fight": fight_id})]
+    return [LogEntry(*row) for row in connection.execute(query, {"fight": fight_id})]
 
 
 def position(connection: Connection, fight_id: str, number: int) -> dict[str, Any]:

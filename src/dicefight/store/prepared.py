@@ -11,7 +11,7 @@ from dicefight.store.database import as_json
 
 class Prepared:
     def __init__(self, statement: Any, columns: Sequence[str] | None = None) -> None:
-        """`columns` are those that it writes. It must not read a JSON column."""
+        """Prepares a statement. `columns` are those that it writes. It must not read a JSON column."""
         self._statement = statement
         compiled = statement.compile(dialect=sqlite.dialect(paramstyle="named"), column_keys=columns)
         self._sql = str(compiled)

@@ -16,12 +16,12 @@ Condition = ColumnElement[bool]
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    """An insert that can say what to do on a conflict."""
+    """Makes an insert that can say what to do on a conflict."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def storable(value: object) -> bool:
-    """PostgreSQL fails on being asked for text that it could not hold."""
+    """Whether a column could hold the text. PostgreSQL fails on being asked for text that it could not hold."""
     return not (isinstance(value, str) and re.search("[\0\ud800-\udfff]", value))
 
 
@@ -55,7 +55,7 @@ class Rows(Generic[R]):
         return connection.scalar(select(func.count()).select_from(self._table).where(*self._where(others, equal))) or 0
 
     def add(self, connection: Connection, row: R) -> bool:
-        """False if a unique column is taken, and then nothing is added."""
+        """Adds a row. False if a unique column is taken, and then nothing is added."""
         query = insert_into(connection, self._table).values(self._values(row)).on_conflict_do_nothing()
         return connection.execute(query.returning(*self._table.primary_key)).first() is not None
 

@@ -18,7 +18,7 @@ Signal = tuple[str, int] | None  # what has changed and its revision, or None fo
 
 
 def send(connection: Connection, subject: str, revision: int) -> None:
-    """It is delivered on commit. SQLite needs none."""
+    """Tells other processes of a change. It is delivered on commit. SQLite needs none."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_notify(_CHANNEL, f"{subject} {revision}")))
 

@@ -63,7 +63,7 @@ class Entrant:
 
 
 @dataclass(slots=True)
-class Fixture:
+class Bout:
     """One bout of a bracket."""
 
     bracket_id: str
@@ -85,7 +85,7 @@ class Fixture:
 TOURNAMENTS = Rows(schema.tournaments, Tournament)
 BRACKETS = Rows(schema.brackets, Bracket)
 ENTRANTS = Rows(schema.entrants, Entrant)
-FIXTURES = Rows(schema.fixtures, Fixture)
+BOUTS = Rows(schema.fixtures, Bout)
 
 
 def revisions(connection: Connection, ids: Collection[str]) -> dict[str, int]:
@@ -93,9 +93,9 @@ def revisions(connection: Connection, ids: Collection[str]) -> dict[str, int]:
     return {row.id: row.revision for row in rows}
 
 
-def of_rulebook(connection: Connection, rules: str) -> tuple[list[Fixture], list[Entrant]]:
+def of_rulebook(connection: Connection, rules: str) -> tuple[list[Bout], list[Entrant]]:
     """The bouts that count for its ratings, in order, and all who have entered under it."""
     brackets = select(BRACKETS.c.id).where(BRACKETS.c.rules == rules)
-    counting = FIXTURES.c.bracket_id.in_(brackets), FIXTURES.c.rated_at.is_not(None)
-    rated = FIXTURES.all(connection, *counting, order=FIXTURES.c.rated_at)
+    counting = BOUTS.c.bracket_id.in_(brackets), BOUTS.c.rated_at.is_not(None)
+    rated = BOUTS.all(connection, *counting, order=BOUTS.c.rated_at)
     return rated, ENTRANTS.all(connection, ENTRANTS.c.bracket_id.in_(brackets))

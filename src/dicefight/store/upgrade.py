@@ -61,7 +61,7 @@ def _migrate(connection: Connection, config: Config, revision: str) -> None:
 
 
 def _back_up(database: Database, source: Connection, config: Config, revision: str) -> Path:
-    """In its own format, so that the dicefight which made it can restore it."""
+    """Backs the database up in its own format, so that the dicefight which made it can restore it."""
     beside = database.file or default_file()
     beside.parent.mkdir(parents=True, exist_ok=True)
     path = beside.with_name(f"{beside.stem}.format-{revision}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.backup")

@@ -7,12 +7,12 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from dicefight.service.keeper import Keeper
-from dicefight.web import failures, health
+from dicefight.service.background.scheduler import Scheduler
 from dicefight.web.api import routers as api
-from dicefight.web.cookies import guard_forms
-from dicefight.web.gate import Gate
-from dicefight.web.headers import SafeHeaders
+from dicefight.web.http import failures, health
+from dicefight.web.http.cookies import guard_forms
+from dicefight.web.http.gate import Gate
+from dicefight.web.http.headers import SafeHeaders
 from dicefight.web.pages import routers as pages
 from dicefight.web.site import Site
 
@@ -20,7 +20,7 @@ from dicefight.web.site import Site
 def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with Keeper(site.fights, site.public_url):
+        with Scheduler(site.fights, site.public_url):
             yield
 
     # FastAPI's documentation pages load scripts from another host, so only /openapi.json is served.

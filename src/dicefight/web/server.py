@@ -24,7 +24,7 @@ class _WithoutSecrets(logging.Filter):
 
 class Server(uvicorn.Server):
     def __init__(self, site: Site, proxies: Sequence[str] = (), workers: int = 1) -> None:
-        """Only `proxies` are believed about a client's address, and about HTTPS."""
+        """Sets the server up. Only `proxies` are believed about a client's address, and about HTTPS."""
         config = uvicorn.Config(
             create_app(site),
             log_config=None,

@@ -11,15 +11,16 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import FormData
 
 from dicefight.core.errors import DicefightError
-from dicefight.service import credentials, tokens
+from dicefight.service import tokens
+from dicefight.service.accounts import credentials
 from dicefight.service.addresses import is_local
 from dicefight.service.community import Community
+from dicefight.service.context import Fights
 from dicefight.service.errors import UnknownVisitorError
-from dicefight.service.fights import Fights
 from dicefight.store.accounts import Account
-from dicefight.web.clients import address_of
-from dicefight.web.forms import Posted
-from dicefight.web.refusals import classify, problems_of
+from dicefight.web.http.clients import address_of
+from dicefight.web.http.refusals import classify, problems_of
+from dicefight.web.presenters.forms import Posted
 from dicefight.web.templating import templates
 
 COOKIE = "dicefight"
@@ -60,7 +61,10 @@ class Visit:
 
     @cached_property
     def account(self) -> Account | None:
-        """Pages go by the cookie. The API goes by its token alone, so no other site can make a browser call it."""
+        """The visitor's account, if any.
+
+        Pages go by the cookie. The API goes by its token alone, so no other site can make a browser call it.
+        """
         if not self.by_api:
             return credentials.account_of(self.community, "sign-in", self.cookie)
         token = self.request.headers.get("authorization", "").partition(" ")[2].strip()
@@ -77,7 +81,10 @@ class Visit:
 
     @contextmanager
     def trying(self, posted: Posted) -> Iterator[None]:
-        """If the block is refused, the route goes on to draw its page again, with the reason and what was typed."""
+        """Catches a refusal.
+
+        If the block is refused, the route goes on to draw its page again, with the reason and what was typed.
+        """
         try:
             yield
         except DicefightError as error:
@@ -88,7 +95,7 @@ class Visit:
         return self.site.fights
 
     def link(self, path: str) -> str:
-        """An address to give to someone else."""
+        """Makes an address to give to someone else."""
         return (self.site.public_url or str(self.request.base_url)).rstrip("/") + path
 
     @property

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from dicefight.core.words import counted
+from dicefight.core.text.words import counted
 from dicefight.rulebooks import title_of
-from dicefight.service.clocks import duration
+from dicefight.service.play.clocks import duration
 
 
 def iso(seconds: float) -> str:

@@ -10,15 +10,15 @@ import discord
 from discord import Interaction, InteractionType, app_commands
 
 from dicefight.chat import buttons
+from dicefight.chat.announcer import Announcer
 from dicefight.chat.conversation import Conversation, guarded
 from dicefight.chat.discord import text
 from dicefight.chat.discord.commands import add_commands
-from dicefight.chat.herald import Herald
 from dicefight.chat.messages import Button, Heard, Message, Reply
 from dicefight.core.errors import DicefightError
-from dicefight.service.bots import DiscordSettings
+from dicefight.service.chat.bots import DiscordSettings
 from dicefight.service.chat.holds import Person
-from dicefight.service.fights import Fights
+from dicefight.service.context import Fights
 
 _log = logging.getLogger(__name__)
 _MENTION = re.compile(r"<@!?(\d{1,20})>")
@@ -30,7 +30,7 @@ class DiscordBot:
         self.status = "connecting"
         self.talk = Conversation(fights, "discord", "/")
         self._token = settings.token.strip()
-        self._herald = Herald(self.talk, self)
+        self._announcer = Announcer(self.talk, self)
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         self._client = _Client(
             self, intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
@@ -39,14 +39,17 @@ class DiscordBot:
         add_commands(self)
 
     async def run(self) -> None:
-        """Until it is cancelled, or Discord refuses its token. Once logged in, the library reconnects by itself."""
+        """Runs the bot until it is cancelled, or Discord refuses its token.
+
+        Once logged in, the library reconnects by itself.
+        """
         async with self._client:
             await self._log_in()
-            heralding = asyncio.create_task(self._herald.run())
+            announcing = asyncio.create_task(self._announcer.run())
             try:
                 await self._client.connect()
             finally:
-                heralding.cancel()
+                announcing.cancel()
 
     async def _log_in(self) -> None:
         wait = 5
@@ -95,7 +98,7 @@ class DiscordBot:
 
     async def _answer(self, interaction: Interaction, reply: Reply) -> bool:
         """Whether any of it was private."""
-        self._herald.news.set()
+        self._announcer.news.set()
         if reply.later:
             reply = await asyncio.to_thread(guarded, reply.later)
         try:
@@ -104,7 +107,7 @@ class DiscordBot:
         except discord.Forbidden:
             reply.private.append(Message.of("I may not post in this channel. Give me Send Messages here."))
         for message in reply.private:
-            *first, last = text.dressed(message)
+            *first, last = text.formatted(message)
             for part in first:
                 await interaction.followup.send(part, ephemeral=True)
             await interaction.followup.send(last, ephemeral=True, view=_view(message.buttons))
@@ -116,7 +119,7 @@ class DiscordBot:
             try:
                 move = (await asyncio.to_thread(self.talk.pressed, heard))[2]
             except DicefightError as error:
-                await interaction.response.send_message(text.dressed(Message.of(str(error)))[0], ephemeral=True)
+                await interaction.response.send_message(text.formatted(Message.of(str(error)))[0], ephemeral=True)
             else:
                 await interaction.response.send_modal(_form(command, move))
             return
@@ -127,7 +130,7 @@ class DiscordBot:
             await self._answer(interaction, await asyncio.to_thread(self.talk.hear, heard))
 
     async def open_room(self, channel: str, title: str, subject: str) -> str:
-        """A thread, or the channel itself where the bot may not make one."""
+        """Opens a thread, or the channel itself where the bot may not make one."""
         try:
             place = await self._client.fetch_channel(int(channel))
             if not isinstance(place, discord.TextChannel):
@@ -138,7 +141,7 @@ class DiscordBot:
             return channel
 
     async def post(self, room: str, message: Message) -> None:
-        place, parts = self._client.get_partial_messageable(int(room)), text.dressed(message)
+        place, parts = self._client.get_partial_messageable(int(room)), text.formatted(message)
         pinged = discord.AllowedMentions(
             everyone=False, roles=False, users=[discord.Object(int(each.identities[0])) for each in message.pings[:100]]
         )

@@ -84,7 +84,7 @@ def add_commands(bot: CommandTarget) -> None:
         more: str = "",
     ) -> None:
         whom = opponent.mention if opponent else "" if "<@" in more.partition("with")[0] else "computer"
-        await bot.obey(interaction, f"challenge {whom} {more} {rules}" + f" as {character}" * bool(character))
+        await bot.obey(interaction, f"challenge {whom} {more} {rules}" + (f" as {character}" if character else ""))
 
     @bot.tree.command(description="Accept a challenge, or step out for a bout")
     @app_commands.autocomplete(character=characters)

@@ -1,11 +1,11 @@
-"""Messages, dressed for Discord."""
+"""Messages, formatted for Discord."""
 
 import re
 from collections.abc import Iterator
 
 from dicefight.chat.messages import Message
-from dicefight.core import markdown
-from dicefight.core.story import Line, Span
+from dicefight.core.story.spans import Line, Span
+from dicefight.core.text import markdown
 
 MOST_CHARACTERS = 2000
 _LINK = re.compile(r"(https?://[\w.:-]+/[sftel]/[\w-]+)", re.ASCII)
@@ -22,7 +22,7 @@ def _length(text: str) -> int:
 
 
 def _pieces(span: Span) -> Iterator[str]:
-    """Each can be cut from the next without cutting a mark in two."""
+    """Splits a line into marked-up pieces. Each can be cut from the next without cutting a mark in two."""
     mark = {"name": "**", "strong": "**", "emote": "*"}.get(span.kind, "")
     if span.kind == "text":  # only the referee's own words can hold a link that is to work
         parts = _LINK.split(span.text)
@@ -30,25 +30,25 @@ def _pieces(span: Span) -> Iterator[str]:
             yield from [part] if number % 2 else (literal(part[at : at + _PIECE]) for at in range(0, len(part), _PIECE))
         return
     for number, row in enumerate(filter(None, map(str.strip, span.plain.splitlines()))):
-        yield "\n" * bool(number)
+        yield ("\n" if number else "")
         for at in range(0, len(row), _PIECE):
             part = row[at : at + _PIECE]
-            yield "\u200b" * bool(at) + mark + literal(part) + "\u200b" * part[-1].isspace() + mark
+            yield ("\u200b" if at else "") + mark + literal(part) + ("\u200b" if part[-1].isspace() else "") + mark
 
 
 def _row(line: Line) -> list[str]:
     return [piece for span in line.spans for piece in _pieces(span)]
 
 
-def dressed(message: Message) -> list[str]:
-    """Split between lines where it can be, and never cut."""
+def formatted(message: Message) -> list[str]:
+    """Formats a message for Discord. It is split between lines where it can be, and never cut."""
     rows = [_row(line) for line in message.lines if line.plain]
-    rows += [[f"<@{each.identities[0]}> " for each in message.pings]] * bool(message.pings)
+    rows += [[f"<@{each.identities[0]}> " for each in message.pings]] if message.pings else []
     texts = [""]
     for row in rows:
         if texts[-1] and _length(texts[-1] + "".join(row)) >= MOST_CHARACTERS:
             texts.append("")
-        for piece in ("\n" * bool(texts[-1]), *row):
+        for piece in (("\n" if texts[-1] else ""), *row):
             if _length(texts[-1] + piece) > MOST_CHARACTERS:
                 texts.append("")
             texts[-1] += piece

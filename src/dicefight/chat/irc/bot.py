@@ -8,15 +8,15 @@ from typing import Any
 
 from irctokens.line import Line
 
+from dicefight.chat.announcer import Announcer
 from dicefight.chat.conversation import Conversation, guarded
-from dicefight.chat.herald import Herald
 from dicefight.chat.irc import text
 from dicefight.chat.irc.link import Link, connected
 from dicefight.chat.messages import Heard, Message, Reply
-from dicefight.core.pasted import pasted_roll
-from dicefight.service.bots import IrcSettings
+from dicefight.core.dice.pasted import pasted_roll
+from dicefight.service.chat.bots import IrcSettings
 from dicefight.service.chat.holds import NICK, Person
-from dicefight.service.fights import Fights
+from dicefight.service.context import Fights
 from dicefight.store.database import StorageError
 
 _log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class IrcBot:
         )
 
     async def run(self) -> None:
-        """Until it is cancelled, or the server refuses it."""
+        """Runs the bot until it is cancelled, or the server refuses it."""
         wait = 1.0
         while True:
             try:
@@ -54,14 +54,14 @@ class IrcBot:
 class _Session:
     def __init__(self, talk: Conversation, link: Link, settings: IrcSettings) -> None:
         self._talk, self._link, self._settings = talk, link, settings
-        self._herald = Herald(talk, self)
+        self._announcer = Announcer(talk, self)
         self._casemapping = "rfc1459"
         self._present: dict[str, dict[str, str]] = {}  # by channel, each nick by its folded form
         self._last_seen: dict[str, Person] = {}  # with their account, which a dice bot's line does not give
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
-        for chore in (self._keep_joined(), self._herald.run()):
+        for chore in (self._keep_joined(), self._announcer.run()):
             self._start(chore)
         try:
             while True:
@@ -95,7 +95,7 @@ class _Session:
     async def post(self, room: str, message: Message) -> None:
         if room not in self._present:
             raise ConnectionError("the bot is not in that channel")
-        await self._link.say("PRIVMSG", room, text.dressed(message))
+        await self._link.say("PRIVMSG", room, text.formatted(message))
         await self._link.confirm()
 
     async def _handle(self, line: Line) -> None:
@@ -126,7 +126,7 @@ class _Session:
         self._present.setdefault(self._fold(channel), {}).update({self._fold(each): each for each in nicks})
 
     async def _leave(self, nick: str, *channels: str) -> None:
-        """A nick can be followed only while it shares a channel with the bot."""
+        """Notes that a nick has left. A nick can be followed only while it shares a channel with the bot."""
         gone = {self._fold(nick)}
         for channel in map(self._fold, channels):
             if gone == {self._fold(self._link.nick)}:
@@ -166,21 +166,21 @@ class _Session:
         elif said.startswith("!") or not (channel or said.startswith("\x01")):
             reply = await asyncio.to_thread(self._talk.hear, heard(said.removeprefix("!")))
             self._start(self._answer(reply, nick, channel))
-        self._herald.news.set()
+        self._announcer.news.set()
 
     async def _hear_dice_bot(self, channel: str, said: str) -> None:
         if channel and (roll := pasted_roll(said)) and (seen := self._find(roll.who)):
             roller = self._last_seen.get(self._fold(seen.nick), seen)
             reply = await asyncio.to_thread(self._talk.hear_roll, Heard(roller, said, channel))
             self._start(self._answer(reply, roller.nick, channel))
-            self._herald.news.set()
+            self._announcer.news.set()
 
     async def _answer(self, reply: Reply, nick: str, channel: str) -> None:
         if reply.later:
             reply = await asyncio.to_thread(guarded, reply.later)
         for message in reply.public:
-            await self._link.say("PRIVMSG", channel or nick, text.dressed(message))
+            await self._link.say("PRIVMSG", channel or nick, text.formatted(message))
         for message in reply.private:
-            await self._link.say("NOTICE", nick, text.dressed(message))
+            await self._link.say("NOTICE", nick, text.formatted(message))
         for person, message in reply.whispers:
-            await self._link.say("NOTICE", person.nick, text.dressed(message))
+            await self._link.say("NOTICE", person.nick, text.formatted(message))

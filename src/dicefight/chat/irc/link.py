@@ -10,7 +10,7 @@ from itertools import count
 from irctokens.line import Line, build, tokenise
 
 from dicefight.core.errors import DicefightError
-from dicefight.service.bots import IrcSettings
+from dicefight.service.chat.bots import IrcSettings
 
 _BURST = 5
 _QUIET_SECONDS, _PATIENCE_SECONDS = 120, 30
@@ -35,7 +35,7 @@ class Link:
         self._writer.write(build(command, list(params)).format().encode(errors="replace") + b"\r\n")
 
     async def say(self, command: str, target: str, lines: list[str]) -> None:
-        """Five lines at once at most, and then one at each pace."""
+        """Sends lines, paced. Five lines at once at most, and then one at each pace."""
         async with self._sending:
             for text in lines:
                 now = asyncio.get_running_loop().time()

@@ -22,8 +22,8 @@ def folded(name: str, casemapping: str) -> str:
     return lower.translate(str.maketrans(*_FOLDS.get(casemapping, _FOLDS["rfc1459"])))
 
 
-def dressed(message: Message) -> list[str]:
-    """As few lines as will hold it."""
+def formatted(message: Message) -> list[str]:
+    """Formats a message for IRC, in as few lines as will hold it."""
     parts = []
     for line in message.lines:
         long = [each for each in line.spans if each.kind == "emote" and len(each.text) > _LONGEST_EMOTE]
@@ -40,11 +40,13 @@ def dressed(message: Message) -> list[str]:
 
 
 def _split(text: str) -> Iterator[str]:
-    """At a space if one is near, and never inside a character."""
+    """Splits text to fit a line, at a space if one is near, and never inside a character."""
     rest = text.encode(errors="replace")
     while rest:
         head = rest[:LINE_BYTES].decode(errors="ignore")
         if len(rest) > LINE_BYTES and " " in head[len(head) // 2 :]:
             head = head.rpartition(" ")[0]
         rest = rest[len(head.encode()) :].lstrip(b" ")
-        yield "\u200b" * head.startswith(("!", ".", "@")) + head  # users' text must not be a command to another bot
+        yield (
+            "\u200b" if head.startswith(("!", ".", "@")) else ""
+        ) + head  # users' text must not be a command to another bot

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from dicefight.core.match import Match
-from dicefight.core.offers import Choice, Number, Offer
+from dicefight.core.engine.match import Match
+from dicefight.core.moves.offers import Choice, Number, Offer
 from dicefight.files.chat_logs import costs
 from dicefight.files.chat_logs.emotes import aimed_at, fighters_named
 from dicefight.files.chat_logs.lines import LogLine
@@ -55,7 +55,10 @@ def aims(match: Match, seat: str, offer: Offer, choice: Choice, emote: str, line
 
 
 def _savers(caster: str, lines: Sequence[LogLine]) -> Iterator[Aim]:
-    """Those who make the next run of saves. An emote within the run may begin another move, above all an outsider's."""
+    """Yields those who make the next run of saves.
+
+    An emote within the run may begin another move, above all an outsider's.
+    """
     run, speakers = Aim(()), set[str]()
     yield run
     for line in lines:

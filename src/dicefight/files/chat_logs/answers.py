@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import accumulate, product, takewhile
 
 from dicefight.core import limits
-from dicefight.core.match import Match
-from dicefight.core.offers import Argument, Choice, Number, Offer, Values, Word
-from dicefight.core.table import Question
-from dicefight.core.ways import least_values
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.table import Question
+from dicefight.core.moves.offers import Argument, Choice, Number, Offer, Values, Word
+from dicefight.core.moves.ways import least_values
 from dicefight.files.chat_logs import costs
 from dicefight.files.chat_logs.aims import aims
 from dicefight.files.chat_logs.emotes import Naming, feet_in, names_things, names_word, speaks_of_casting
@@ -53,7 +53,7 @@ class _Way:
 
 
 def own_lines(match: Match, seat: str, lines: Sequence[LogLine]) -> list[LogLine]:
-    """A summon that says nothing itself is spoken for by its owner."""
+    """Gives a fighter's lines. A summon that says nothing itself is spoken for by its owner."""
     own, owner = [each for each in lines if each.seat == seat], match.fight.named(seat).owner
     return own or [each for each in lines if owner and each.seat == owner]
 
@@ -108,7 +108,7 @@ class Asked:
 
     @cached_property
     def emotes(self) -> list[LogLine]:
-        """Those above their next roll, and above any whole exchange between others."""
+        """The fighter's emotes that are above their next roll, and above any whole exchange between others."""
         rolls = [each for each in self.lines if each.must_be_explained]
         end = min((each.number for each in (*rolls[1:2], self.roll) if each), default=float("inf"))
         own = [each for each in own_lines(self.match, self.seat, self.lines) if each.is_emote and each.number < end]
@@ -139,7 +139,10 @@ class Asked:
 
     @cached_property
     def _ways(self) -> list[_Way]:
-        """Barred offers are among them, so that an emote which names one is not taken for something else."""
+        """Each offer with each thing that it could name.
+
+        Barred offers are among them, so that an emote which names one is not taken for something else.
+        """
         things = [{each.name: labels for each in offer.arguments if (labels := _things(each))} for offer in self.offers]
         spellings = {label: names for each in things for labels in each.values() for label, names in labels.items()}
         named = {line: names_things(line.action, spellings) for line in self.emotes}
@@ -180,7 +183,10 @@ class Asked:
                 )
 
     def _with_and_without_keywords(self, answer: Answer) -> Iterator[Answer]:
-        """A roll can show a keyword that no emote has, as Concentration shows `defensively`."""
+        """Yields the answer, and then the same with each keyword.
+
+        A roll can show a keyword that no emote has, as Concentration shows `defensively`.
+        """
         yield answer
         for each in answer.offer.arguments if self.roll else ():
             if isinstance(each, Choice) and _is_keyword(each) and each.name not in answer.values:
@@ -250,7 +256,10 @@ class Asked:
         return next(iter(self._below(line)), line) is self.roll
 
     def _emotes_of(self, offer: Offer, line: LogLine | None) -> tuple[LogLine, ...]:
-        """A move that one emote names leaves the later ones to later moves. Any other takes them all."""
+        """Picks the emotes that go with a move.
+
+        A move that one emote names leaves the later ones to later moves. Any other takes them all.
+        """
         if not line:
             after = self._below(self.roll) if self.roll and offer.emote_words else ()  # some roll first
             own = [each for each in takewhile(lambda each: each.is_emote, after) if each.seat == self.seat]

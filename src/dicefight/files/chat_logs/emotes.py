@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
 from functools import lru_cache
 
-from dicefight.core.words import fold, unaccented
+from dicefight.core.text.words import fold, unaccented
 
 _CASTS = (
     r"(cast|hurl|throw|fling|unleash|conjur|chant|summon|invok|fir|launch|loos|send|us|call|releas|shoot|weav|utter"
@@ -24,7 +24,7 @@ class Naming(IntEnum):
 
 @lru_cache(maxsize=2_048)
 def words_of(text: str) -> str:
-    """Folded, with a space around each word and each bracket, and with no possessive."""
+    """Folds text, with a space around each word and each bracket, and with no possessive."""
     plain = re.sub(r"'s\b|'", "", unaccented(fold(re.sub(r"[^\w'’(\[\])]+|_", " ", text))))
     spaced = re.sub(r"[)\]]", " ] ", re.sub(r"[(\[]", " [ ", plain))
     return f" {' '.join(spaced.split())} "
@@ -38,7 +38,7 @@ def _inflected(word: str) -> str:
 
 
 def names_word(text: str, word: str, cues: Mapping[str, str]) -> Naming:
-    """For a verb or a keyword. One that has no cue is named plainly only where an emote's own verb stands."""
+    """How plainly the text names a verb or a keyword. One with no cue must stand where an emote's own verb does."""
     words = words_of(text)
     if cue := cues.get(word, _PASSES if word == "pass" else ""):
         return Naming.PLAINLY if re.search(f"(?<= )(?:{cue}) ", words) else Naming.NONE
@@ -66,7 +66,10 @@ def speaks_of_casting(text: str) -> bool:
 
 
 def fighters_named(text: str, fighters: Iterable[str], speaker: str) -> list[str]:
-    """By a whole name, or by a first name or surname that only one of them has. Whoever acts is not named by that."""
+    """Finds the fighters who are named, by a whole name, or by a first name or surname that only one of them has.
+
+    Whoever acts is not named by that.
+    """
     own_name = "|".join(map(re.escape, [words_of(speaker).strip(), *words_of(speaker).split()[:1]]))
     words = re.sub(f"^ ({own_name}) ", " ", words_of(text))
     named = [speaker] if re.search(" (on|at|upon) (him|her|it|my|them)?sel(f|ves) ", words) else []
@@ -89,7 +92,7 @@ def feet_in(text: str) -> int | None:
 
 
 def aimed_at(text: str, thing: str, fighters: Collection[str]) -> list[str]:
-    """Those whose names come straight after the thing's, as in "fireball at Bo and Grukk"."""
+    """Finds those whose names come straight after the thing's, as in "fireball at Bo and Grukk"."""
     parts = "|".join(re.escape(part) for name in fighters for part in words_of(name).split())
     found = re.search(f"{re.escape(words_of(thing))}(?:on|at|upon) ((?:(?:{parts}|and) )+)", words_of(text))
     return fighters_named(found[1], fighters, "") if found else []

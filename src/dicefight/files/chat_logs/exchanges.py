@@ -12,10 +12,10 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Literal
 
-from dicefight.core.dice import Dice
-from dicefight.core.events import Roll
-from dicefight.core.match import Match
-from dicefight.core.offers import Choice
+from dicefight.core.dice.faces import Dice
+from dicefight.core.engine.match import Match
+from dicefight.core.moves.offers import Choice
+from dicefight.core.story.events import Roll
 from dicefight.files.chat_logs import costs
 from dicefight.files.chat_logs.answers import Answer, Asked
 from dicefight.files.chat_logs.emotes import Naming
@@ -49,14 +49,14 @@ class _Ended:
     def cost(self) -> int:
         reading = self.reading
         has_emotes = any(each.is_emote for each in reading.rest)
-        left = {"whole": 0, "waiting": costs.EMOTES_LEFT * has_emotes, "stuck": costs.ROLLS_LEFT}[self.how]
+        left = {"whole": 0, "waiting": (costs.EMOTES_LEFT if has_emotes else 0), "stuck": costs.ROLLS_LEFT}[self.how]
         if self.how != "stuck" and any(each.own_roll in reading.rest for each in reading.made):
             left += costs.OWN_ROLL_LEFT
         return reading.cost + costs.UNEXPLAINED_ROLL * len(self.unexplained) + left + self.unconfirmed
 
     @property
     def outcome(self) -> object:
-        """Equal for two readings between which there is no need to choose, since they leave the fight the same."""
+        """A value that is equal for two readings that leave the fight the same."""
         match = self.reading.match
         return match.setup.snapshot(match.fight), match.duties, [each for each in self.reading.rest if each.roll]
 
@@ -66,11 +66,14 @@ _Step = _Ended | Reading | Callable[[], Reading | None]
 
 
 def propose(match: Match, lines: Sequence[LogLine]) -> Exchange:
-    """It is played on copies that have no seed, so that a proposal never shows what the server's dice will be."""
+    """Works out the next exchange.
+
+    It is played on copies that have no seed, so that a proposal never shows what the server's dice will be.
+    """
     if match.fight.result or match.position.proposal:
         return Exchange()
     trial = copy(match)
-    trial.seat(Dice(), match.terms)
+    trial.seat(Dice(), match.seating)
     start, search = Reading(trial, list(lines[:_LINES_AHEAD])), _Search(match.dice.at_table)
     best, *others = search.cheapest(start)
     rivals = [each for each in others if each.cost < best.cost + costs.CLOSE and each.outcome != best.outcome]
@@ -166,7 +169,10 @@ class _Search:
 
 
 def _is_complete(reading: Reading) -> bool:
-    """A reading goes on past a turn's end until a roll has put it to the test, if the log has one."""
+    """Whether a reading has gone far enough.
+
+    A reading goes on past a turn's end until a roll has put it to the test, if the log has one.
+    """
     if not reading.made or not reading.made[-1].ends_turn or reading.made[-1].kind != "shown":
         return False
     if not (rolls := reading.rolls_left):
@@ -182,7 +188,7 @@ def _has_an_area(answer: Answer) -> bool:
 
 
 def _first_difference(best: _Ended, rival: _Ended) -> int:
-    """A reading that only stops sooner is no rival."""
+    """Finds the first move in which two readings differ. A reading that only stops sooner is no rival."""
     ours, theirs = best.reading.made, rival.reading.made
     for at, (one, other) in enumerate(zip(ours, theirs, strict=False)):
         if one.line != other.line and not ((roll := _bare_roll(ours, at)) and roll == _bare_roll(theirs, at)):
@@ -220,7 +226,10 @@ def _is_borne_out(ended: _Ended, at: int) -> bool:
 
 
 def _is_followed(ended: _Ended, at: int) -> bool:
-    """That someone did nothing shows only in what the log has next. A whole turn of it takes another's emote."""
+    """Whether the log bears out a pass.
+
+    That someone did nothing shows only in what the log has next. A whole turn of it takes another's emote.
+    """
     made = ended.reading.made
     shown = next((later for later in range(at, len(made)) if made[later].kind not in ("idle", "pass")), None)
     if shown is None or ended.unexplained or any(each.guess for each in made[at : shown + 1]):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.words import quoted
+from dicefight.core.text.words import quoted
 from dicefight.files.text import decode, opened
 
 _HEAD = 200  # bytes, by which a file that was begun afresh is told from one that has grown
@@ -37,14 +37,14 @@ class GrowingLog:
                     self._places[each] = _Place(each.stat().st_size, file.read(_HEAD))
 
     def _files(self) -> list[Path]:
-        """Those of the series that exist, in the order in which they were last written."""
+        """Lists the files of the series that exist, in the order in which they were last written."""
         numbered = re.fullmatch(r"(?i)(nwclientLog)[0-9](\.txt)", self._path.name)
         names = [f"{numbered[1]}{number}{numbered[2]}" for number in range(1, 10)] if numbered else [self._path.name]
         files = [each for name in names if (each := self._path.with_name(name)).is_file()]
         return sorted(files, key=lambda each: each.stat().st_mtime)
 
     def new_lines(self) -> list[str]:
-        """Those that have been finished since the last call."""
+        """Reads the lines that have been finished since the last call."""
         return [self._text(line) for path in self._files() for line in self._read_on(path).splitlines()]
 
     def _read_on(self, path: Path) -> bytes:
@@ -59,7 +59,7 @@ class GrowingLog:
         return whole
 
     def _text(self, line: bytes) -> str:
-        """Each line by itself, and without colour tags, whose bytes need not be text."""
+        """Decodes one line, without its colour tags, whose bytes need not be text."""
         line = re.sub(rb"(?s)<c...>", b"", line)
         try:
             return line.decode(self._encoding, "replace") if self._encoding else decode(line)

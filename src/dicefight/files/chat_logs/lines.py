@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from dicefight.core import limits
+from dicefight.core.dice.pasted import READABLE_ROLLS, Pasted, Spoken, looks_like_a_roll, pasted_roll
+from dicefight.core.engine.match import Match
 from dicefight.core.errors import MoveError, SetupError
-from dicefight.core.match import Match
-from dicefight.core.names import known_as
-from dicefight.core.pasted import READABLE_ROLLS, Pasted, Spoken, looks_like_a_roll, pasted_roll
-from dicefight.core.words import compared, quoted
+from dicefight.core.text.names import known_as
+from dicefight.core.text.words import compared, quoted
 from dicefight.files.chat_logs.speech import action_in, in_character, is_marked
 
 _COMMANDS = ("!", "/")
@@ -37,7 +37,10 @@ class LogLine:
 
     @property
     def must_be_explained(self) -> bool:
-        """True of a d20. Other dice, and those of the fallen, are often rolled for fun."""
+        """Whether some move must account for it.
+
+        Dice other than a d20, and those of the fallen, are often rolled for fun.
+        """
         is_a_d20 = self.roll.sides == 20 if self.roll else bool(self.unreadable)
         return is_a_d20 and self.standing and not self.is_side_roll
 
@@ -74,7 +77,10 @@ class ChatLog:
 
 
 def read_log(text: str, match: Match, known_speakers: Mapping[str, str]) -> ChatLog:
-    """`known_speakers` has, for some seats, the name under which they have rolled in this fight."""
+    """Finds the fighters' lines in a log.
+
+    `known_speakers` has, for some seats, the name under which they have rolled in this fight.
+    """
     if len(written := text.replace("\r\n", "\n").split("\n")) > limits.LOG_LINES:
         raise SetupError(f"Paste at most {limits.LOG_LINES:,} lines at a time.")
     log = ChatLog(written)
@@ -184,7 +190,10 @@ def _with_actions(lines: Sequence[LogLine]) -> list[LogLine]:
 def _seats_by_speaker(
     said: Sequence[LogLine], seats: Sequence[str], known: Mapping[str, str], namesakes: dict[str, list[str]]
 ) -> dict[str, str]:
-    """A seat has one speaker: the one with just its name, or who has rolled for it before, or the only one to roll."""
+    """Maps speakers to seats.
+
+    A seat has one speaker: the one with just its name, or who has rolled for it before, or the only one to roll.
+    """
     fitting: dict[str, list[str]] = {}
     for speaker in dict.fromkeys(line.speaker for line in said):
         if seat := known_as(speaker, seats):

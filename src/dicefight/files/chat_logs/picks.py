@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from dicefight.core.names import REFEREE
-from dicefight.core.words import listed, quoted
+from dicefight.core.text.names import REFEREE
+from dicefight.core.text.words import listed, quoted
 from dicefight.files.chat_logs import costs
 from dicefight.files.chat_logs.answers import Answer, Asked
 from dicefight.files.chat_logs.lines import ChatLog, LogLine
@@ -53,8 +53,13 @@ def _about_a_roll(start: Reading) -> Pick:
 
 
 def _choices(start: Reading, asked: Asked, likeliest: Sequence[Made], at_table: bool) -> list[str]:
-    """One for each move and target. The answer that takes no decision is always among them."""
-    answers = sorted(asked.answers(), key=lambda each: (not each.naming, each.cost + costs.GUESS * each.guess))
+    """Lists moves to pick from, one for each move and target.
+
+    The answer that takes no decision is always among them.
+    """
+    answers = sorted(
+        asked.answers(), key=lambda each: (not each.naming, each.cost + (costs.GUESS if each.guess else 0))
+    )
     tried = [*answers[:_MOST_TRIED], *(each for each in answers[_MOST_TRIED:] if each.is_plain)]
     readings = sorted(filter(None, (start.with_answer(asked, each, at_table) for each in tried)), key=_unlikeliness)
     choices: dict[object, Made] = {}
@@ -72,7 +77,7 @@ def _choices(start: Reading, asked: Asked, likeliest: Sequence[Made], at_table: 
 
 
 def _surrenders(asked: Asked) -> list[str]:
-    """A referee cannot yield for a player, and rules a forfeit."""
+    """Offers a forfeit for one who says that they yield, since a referee cannot yield for a player."""
     said = [each.spoken.text for each in asked.emotes if re.search(r"(?i)\b(yield|surrender)s?\b", each.spoken.text)]
     return [f'{REFEREE}: forfeit "{asked.seat}" | {text}' for text in said[:1]]
 
@@ -88,7 +93,10 @@ def _without_keywords(answer: Answer) -> str:
 
 
 def between_namesakes(log: ChatLog, lines: Sequence[LogLine], owing: Sequence[str]) -> Pick:
-    """Once one of their rolls is in the fight, its speaker is known to be the fighter."""
+    """Asks which of several speakers is a fighter.
+
+    Once one of their rolls is in the fight, its speaker is known to be the fighter.
+    """
     seat, speakers = next(iter(log.namesakes.items()))
     firsts = [next((each for each in lines if each.roll and each.speaker == speaker), None) for speaker in speakers]
     choices = [f"{seat}: {each.as_move(seat)}" for each in firsts[:_MOST_CHOICES] if each and seat in owing]

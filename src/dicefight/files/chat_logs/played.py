@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from dicefight.core.log import Entry
-from dicefight.core.pasted import Pasted, Spoken, pasted_roll
+from dicefight.core.dice.pasted import Pasted, Spoken, pasted_roll
+from dicefight.core.engine.log import LogEntry
 from dicefight.files.chat_logs.lines import LogLine
 
 _BOOKMARK = re.compile(r"\(Refereed up to entry ([0-9]{1,9})\.\)")
@@ -43,7 +43,7 @@ class _Rolled:
         return not self.pasted or (self.pasted.kind, self.pasted.total) == (roll.kind, roll.total)
 
 
-def _rolls(entries: Sequence[Entry]) -> list[_Rolled]:
+def _rolls(entries: Sequence[LogEntry]) -> list[_Rolled]:
     rolls = []
     for entry in entries:
         if faces := tuple(each["face"] for each in entry.throws if each["counter"] is None):
@@ -53,7 +53,7 @@ def _rolls(entries: Sequence[Entry]) -> list[_Rolled]:
     return rolls
 
 
-def known_speakers(entries: Sequence[Entry]) -> dict[str, str]:
+def known_speakers(entries: Sequence[LogEntry]) -> dict[str, str]:
     """The name in the game of each seat that has rolled under one, in a line that is the game's own."""
     rolls = _rolls(entries)
     return {
@@ -67,8 +67,13 @@ class Unplayed:
     by_hand: list[LogLine] = field(default_factory=list)  # rolls that were recognised by their faces alone
 
 
-def unplayed(lines: Sequence[LogLine], first_line: str, entries: Sequence[Entry], owing: Collection[str]) -> Unplayed:
-    """`entries` are the fight's latest, and `owing` the seats that have yet to roll the dice that it now waits for."""
+def unplayed(
+    lines: Sequence[LogLine], first_line: str, entries: Sequence[LogEntry], owing: Collection[str]
+) -> Unplayed:
+    """Finds the lines that the fight does not have yet.
+
+    `entries` are the fight's latest, and `owing` the seats that have yet to roll the dice that it now waits for.
+    """
     marked = _BOOKMARK.fullmatch(first_line.strip())
     settled, rolls = int(marked[1]) if marked else 0, _rolls(entries)
     if rolls and rolls[-1].stamp and lines and lines[0].spoken.channel and not lines[0].spoken.stamp:
@@ -92,7 +97,10 @@ def unplayed(lines: Sequence[LogLine], first_line: str, entries: Sequence[Entry]
 
 
 def _by_time(timed: Sequence[_Rolled], lines: Sequence[LogLine]) -> dict[LogLine, _Rolled]:
-    """Each roll claims one line, since a stamp that has no seconds can stand before two that are alike."""
+    """Matches the fight's rolls to lines by their times.
+
+    Each roll claims one line, since a stamp that has no seconds can stand before two that are alike.
+    """
     at_time: dict[str, list[LogLine]] = {}
     for line in lines:
         at_time.setdefault(line.spoken.stamp.strip("[]"), []).append(line)
@@ -115,13 +123,16 @@ def _by_faces(rolls: Sequence[_Rolled], lines: Sequence[LogLine], owing: int) ->
         is_whole = count == len(rolls)
         if count == 1 and not (is_whole or last[-1].pasted):
             break
-        if found := _all_among(last[-count:], lines[: count + owing + 2 * (count > 2)]):
+        if found := _all_among(last[-count:], lines[: count + owing + (2 if count > 2 else 0)]):
             return found
     return []
 
 
 def _all_among(rolls: Sequence[_Rolled], lines: Sequence[LogLine]) -> list[LogLine]:
-    """In any order, since players paste in whatever order they get to it."""
+    """Finds a line for every roll, or else none.
+
+    They may be in any order, since players paste in whatever order they get to it.
+    """
     found: list[LogLine] = []
     for rolled in rolls:
         if not (line := next((each for each in lines if each not in found and rolled.fits(each)), None)):
@@ -131,7 +142,10 @@ def _all_among(rolls: Sequence[_Rolled], lines: Sequence[LogLine]) -> list[LogLi
 
 
 def _thrown_together(above: Sequence[LogLine], played: Collection[LogLine], owing: Collection[str]) -> list[LogLine]:
-    """One player may have pasted their initiative, while another's, just above it in the log, is still owed."""
+    """Finds the rolls above the cut that are still owed.
+
+    One player may have pasted their initiative, while another's, just above it in the log, is still owed.
+    """
     latest: dict[str, LogLine] = {}
     for line in reversed(above):
         if line.seat in latest:
@@ -140,7 +154,7 @@ def _thrown_together(above: Sequence[LogLine], played: Collection[LogLine], owin
     return [line for seat, line in latest.items() if seat in owing and line not in played]
 
 
-def _without_said(lines: list[LogLine], entries: Sequence[Entry]) -> list[LogLine]:
+def _without_said(lines: list[LogLine], entries: Sequence[LogEntry]) -> list[LogLine]:
     """Leaves out the emotes, above the next roll, that these entries hold. Each accounts for its words once."""
     unclaimed = [entry.emote for entry in entries]
     first_roll = next((at for at, line in enumerate(lines) if line.roll), len(lines))

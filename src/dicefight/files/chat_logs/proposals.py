@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from dicefight.core.events import Event
-from dicefight.core.log import Entry
-from dicefight.core.match import Match
-from dicefight.core.words import counted, listed, quoted
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.engine.match import Match
+from dicefight.core.story.events import Event
+from dicefight.core.text.words import counted, listed, quoted
 from dicefight.files.chat_logs.exchanges import Exchange, propose
 from dicefight.files.chat_logs.lines import ChatLog, LogLine, left_out, read_log
 from dicefight.files.chat_logs.picks import between_namesakes
@@ -28,8 +28,8 @@ class Proposal:
     rest_if_skipped: list[str] = field(default_factory=list)
 
 
-def read(text: str, match: Match, entries: Sequence[Entry]) -> Proposal:
-    """`entries` are the fight's latest."""
+def read(text: str, match: Match, entries: Sequence[LogEntry]) -> Proposal:
+    """Proposes the log's next exchange. `entries` are the fight's latest."""
     log = read_log(text, match, known_speakers(entries))
     owing = [each.fighter.name for each in match.prompt.dice]
     new = unplayed(log.lines, log.written[0], entries, owing)
@@ -76,7 +76,10 @@ def _is_initiative(match: Match, exchange: Exchange) -> bool:
 
 
 def _without(log: ChatLog, gone: Collection[LogLine]) -> list[str]:
-    """Others' lines are kept below the last that goes, since a speaker may yet enter the fight."""
+    """Gives the log without these lines.
+
+    Others' lines are kept below the last that goes, since a speaker may yet enter the fight.
+    """
     numbers = {number for line in gone for number in line.numbers}
     theirs = {number for line in log.lines for number in line.numbers}
     last = max((line.number for line in gone), default=-1)

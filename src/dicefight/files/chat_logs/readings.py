@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
-from dicefight.core.claims import is_an_ability_check
+from dicefight.core.dice.claims import is_an_ability_check
+from dicefight.core.engine.match import Match
+from dicefight.core.engine.table import Wanted
 from dicefight.core.errors import MoveError
-from dicefight.core.events import Differed, Event, Roll
-from dicefight.core.match import Match
-from dicefight.core.stock_moves import stock_emote
-from dicefight.core.table import Wanted
-from dicefight.core.words import count_words, fold
+from dicefight.core.moves.stock_moves import stock_emote
+from dicefight.core.story.events import Differed, Event, Roll
+from dicefight.core.text.words import count_words, fold
 from dicefight.files.chat_logs import costs
 from dicefight.files.chat_logs.answers import TURN, Answer, Asked, own_lines
 from dicefight.files.chat_logs.emotes import Naming
@@ -80,7 +80,7 @@ class Reading:
         return max((each.used[0].number for each in self.made if not each.answer), default=-1)
 
     def asked(self) -> Asked | None:
-        """Of several who must answer, the one whose roll comes first."""
+        """The question to answer next. Of several who must answer, it is for the one whose roll comes first."""
         order = [each.seat for each in self.rolls_left]
         questions = [each for each in self.match.questions if each.must]
         if not questions:
@@ -113,7 +113,7 @@ class Reading:
         return self._rolling(*owed)[0] if owed else None
 
     def with_answer(self, asked: Asked, answer: Answer, at_table: bool) -> "Reading | None":
-        """With the answer, and with its own roll if it calls for one and the log has that."""
+        """Extends the reading with the answer, and with its own roll if it calls for one and the log has that."""
         emote, is_short = answer.emote, count_words(answer.emote) < answer.offer.emote_words
         if is_short:
             emote = f"{emote} {stock_emote(answer.offer.emote_words)}".strip()

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cache, partial
 
 from dicefight.core import limits
-from dicefight.core.rulebook import Asides, Rulebook, Topic
-from dicefight.core.solver import Solver
+from dicefight.core.rules.rulebook import Asides, Rulebook, Topic
+from dicefight.core.rules.solver import Solver
 from dicefight.rulebooks.drache import archery, duel, joust, offers, status
 from dicefight.rulebooks.drache.narration import NARRATOR
 from dicefight.rulebooks.drache.powers import ContestPowers, DuelPowers
@@ -18,7 +18,7 @@ _SIGN_UP_FIELDS = ("race", "weapon")  # D24
 
 @cache
 def _solver() -> Solver:
-    from dicefight.rulebooks.drache.solver.exact import DracheSolver  # NumPy is slow to import
+    from dicefight.rulebooks.drache.solver.exact import DracheSolver
 
     return DracheSolver()
 

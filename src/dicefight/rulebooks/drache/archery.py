@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from dicefight.core.dice import Throw
-from dicefight.core.offers import Move
-from dicefight.core.table import Question, Table, Wanted
+from dicefight.core.dice.faces import Throw
+from dicefight.core.engine.table import Question, Table, Wanted
+from dicefight.core.moves.offers import Move
 from dicefight.rulebooks.drache import offers
 from dicefight.rulebooks.drache.events import ArcherOut, ArrowShot, RangeOpened, ShootOffCalled, ShootOffJudged
 from dicefight.rulebooks.drache.scoring import ARROWS, RANGES, score_arrow, shots_taken, stays_in

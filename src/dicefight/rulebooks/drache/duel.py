@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
+from dicefight.core.engine.initiative import settle_order
+from dicefight.core.engine.table import Table, Wanted
 from dicefight.core.errors import SetupError
-from dicefight.core.events import Roll
-from dicefight.core.initiative import settle_order
-from dicefight.core.offers import Move
-from dicefight.core.setup import check_two_teams
-from dicefight.core.table import Table, Wanted
+from dicefight.core.moves.offers import Move
+from dicefight.core.rules.setup import check_two_teams
+from dicefight.core.story.events import Roll
 from dicefight.rulebooks.drache import offers
 from dicefight.rulebooks.drache.events import Exchanged, Restyled, Tied
 from dicefight.rulebooks.drache.scoring import ATTACK_BONUS, DEFENCE_BONUS, STYLE_CHANGES, has_won, score_exchange

@@ -1,6 +1,6 @@
 """What happens in a Drache bout."""
 
-from dicefight.core.events import Event, tagged
+from dicefight.core.story.events import Event, tagged
 
 
 @tagged("Exchanged")

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from dicefight.core.dice import Throw
-from dicefight.core.events import Roll
-from dicefight.core.offers import Move
-from dicefight.core.table import Question, Table, Wanted
+from dicefight.core.dice.faces import Throw
+from dicefight.core.engine.table import Question, Table, Wanted
+from dicefight.core.moves.offers import Move
+from dicefight.core.story.events import Roll
 from dicefight.rulebooks.drache import duel as on_foot
 from dicefight.rulebooks.drache import offers
 from dicefight.rulebooks.drache.events import Dismounted, LanceStruck, Tied, Unseated
@@ -18,7 +18,7 @@ def turn(table: Table, duel: Duel) -> None:
         case []:
             on_foot.turn(table, duel)
         case [rider]:
-            parley(table, duel, rider, duel.other(rider))
+            command(table, duel, rider, duel.other(rider))
         case riders:
             with table.needing(*riders):
                 ride(table, duel)
@@ -45,7 +45,7 @@ def ride(table: Table, duel: Duel) -> None:
 
 
 def lower_lances(table: Table, duel: Duel) -> None:
-    """Each rider charges and rolls, in either order, and neither waits for the other."""
+    """Takes both riders' charges. Each rider charges and rolls, in either order, and neither waits for the other."""
     while waiting := [rider for rider in duel.fighters if not rider.lance]:
         asked = [Question(each, "charge", partial(offers.charge, duel, each)) for each in waiting if not each.charging]
         match table.wait(asked, [Wanted(each, "lance") for each in waiting if each.charging]):
@@ -56,7 +56,7 @@ def lower_lances(table: Table, duel: Duel) -> None:
                 table.tell(Roll.of(seat, "lance", (face,), table.counting(seat, (), fixed=True), "D13"))
 
 
-def parley(table: Table, duel: Duel, rider: Duellist, fallen: Duellist) -> None:
+def command(table: Table, duel: Duel, rider: Duellist, fallen: Duellist) -> None:
     """D16: the fallen submits or asks to go on, and the rider need not agree. D17: if they do, both are on foot."""
     if table.ask(fallen, "unseated", offers.unseated).verb == "submit":
         table.finish(duel, "submission", rider, "D16")

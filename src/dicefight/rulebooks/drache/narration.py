@@ -1,8 +1,8 @@
 """How a Drache bout is told."""
 
-from dicefight.core.narration import narrator_for
-from dicefight.core.story import Line, Part, die, joined, line, name, names, strong
-from dicefight.core.words import counted
+from dicefight.core.story.narration import narrator_for
+from dicefight.core.story.spans import Line, Part, die, joined, line, name, names, strong
+from dicefight.core.text.words import counted
 from dicefight.rulebooks.drache import events
 
 NARRATOR = narrator_for(

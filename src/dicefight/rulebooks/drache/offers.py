@@ -1,7 +1,7 @@
 """What a Drache fighter may say, and why not."""
 
-from dicefight.core.offers import Argument, Choice, Offer, Option, Word, keyword
-from dicefight.core.words import fold
+from dicefight.core.moves.offers import Argument, Choice, Offer, Option, Word, keyword
+from dicefight.core.text.words import fold
 from dicefight.rulebooks.drache.scoring import ARROWS, steps_from
 from dicefight.rulebooks.drache.sheet import STYLES
 from dicefight.rulebooks.drache.state import Archer, Duel, Duellist

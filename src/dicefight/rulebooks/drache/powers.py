@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import cast
 
+from dicefight.core.engine.table import Dropped, Table
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.offers import TRUTH, Choice, Number, one_of
-from dicefight.core.rulebook import Powers
-from dicefight.core.table import Dropped, Table
+from dicefight.core.moves.offers import TRUTH, Choice, Number, one_of
+from dicefight.core.rules.rulebook import Powers
 from dicefight.rulebooks.drache.scoring import RANGES
 from dicefight.rulebooks.drache.sheet import STYLES, DracheSheet, Style
 from dicefight.rulebooks.drache.state import Archer, Contest, Duel, Duellist

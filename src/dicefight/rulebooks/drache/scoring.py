@@ -31,7 +31,7 @@ def score_exchange(
     if lead == 0:
         if tied_twenty == "reroll" or attack_natural == defence_natural:
             return None  # D6
-        return Score(attack_natural, 2 * attack_natural, int(defence_natural), "D7")
+        return Score(attack_natural, (2 if attack_natural else 0), int(defence_natural), "D7")
     rule = "D5" if defence_natural else "D4" if attack_natural else "D3"
     return Score(lead > 0, (lead > 0) + attack_natural, int(defence_natural), rule)
 

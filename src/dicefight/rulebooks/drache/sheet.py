@@ -7,7 +7,7 @@ from pydantic import Field
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, spelt
+from dicefight.core.rules.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, spelt
 
 Style = Literal["aggressive", "neutral", "defensive"]
 STYLES: tuple[Style, ...] = get_args(Style)

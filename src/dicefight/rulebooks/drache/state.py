@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dicefight.core.events import Roll
-from dicefight.core.fight import Fight, Fighter, Frozen
+from dicefight.core.rules.state import Fighter, FightState, Frozen
+from dicefight.core.story.events import Roll
 from dicefight.rulebooks.drache.sheet import DracheOptions, DracheSheet, Style
 
 
@@ -33,7 +33,7 @@ class Duellist(Fighter):
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Duel(Fight[Duellist]):
+class Duel(FightState[Duellist]):
     options: Frozen[DracheOptions]
     fighters: list[Duellist]
     kind: Literal["armed", "mage", "mounted"]
@@ -62,7 +62,7 @@ class Archer(Fighter):
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Contest(Fight[Archer]):
+class Contest(FightState[Archer]):
     options: Frozen[DracheOptions]
     fighters: list[Archer]
     range: int = 1

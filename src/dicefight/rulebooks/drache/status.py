@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from dicefight.core.cards import Card, Gauge, Tag
-from dicefight.core.words import counted
+from dicefight.core.story.cards import Card, Gauge, Tag
+from dicefight.core.text.words import counted
 from dicefight.rulebooks.drache.scoring import ARROWS, RANGES
 from dicefight.rulebooks.drache.state import Archer, Contest, Duel, Duellist
 
@@ -39,5 +39,5 @@ def archer_card(contest: Contest, archer: Archer) -> Card:
         tags.append(Tag("yielded" if archer.yielded else "out", tone="bad"))
     elif not contest.result:
         gauges.append(Gauge("Arrows", ARROWS - len(archer.arrows), ARROWS))
-        tags += [Tag("shoot-off", tone="good")] * contest.shoot_off
+        tags += [Tag("shoot-off", tone="good")] if contest.shoot_off else []
     return Card(archer.sheet.caption, gauges, tags)

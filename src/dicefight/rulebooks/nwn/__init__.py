@@ -1,17 +1,17 @@
 """Neverwinter Nights dice combat."""
 
 from dicefight.core import limits
-from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
-from dicefight.core.sheet_sources import GameFiles, NamedThings, SheetSources
+from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
+from dicefight.core.rules.sheet_sources import GameFiles, NamedThings, SheetSources
 from dicefight.rulebooks.nwn import entry, state, status, tactics, turns
 from dicefight.rulebooks.nwn.appendix import appendix, catalogue_entries
 from dicefight.rulebooks.nwn.builds import rewrite_builds
 from dicefight.rulebooks.nwn.emote_cues import EMOTE_CUES, SIDE_ROLLS
 from dicefight.rulebooks.nwn.game_files import characters
+from dicefight.rulebooks.nwn.magic.spells import Spell
 from dicefight.rulebooks.nwn.narration import NARRATOR
 from dicefight.rulebooks.nwn.powers import NwnPowers
 from dicefight.rulebooks.nwn.sheet import NwnOptions, NwnSheet
-from dicefight.rulebooks.nwn.spells import Spell
 
 _ON_A_TURN = {"move", "approach", "retreat", "drop", "pass"}
 _ACTIONS = {"attack", "shoot", "cast", "favour", "divine-shield", "lay-on-hands", "drink", "pickup", "persuade", "coup"}

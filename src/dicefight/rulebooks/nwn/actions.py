@@ -1,8 +1,8 @@
 """N11, N19, N20, N25, N30, and healing: the actions that are neither attacks nor spells."""
 
-from dicefight.core.events import Roll
-from dicefight.core.offers import Move
-from dicefight.core.table import Table, Wanted
+from dicefight.core.engine.table import Table, Wanted
+from dicefight.core.moves.offers import Move
+from dicefight.core.story.events import Roll
 from dicefight.rulebooks.nwn import effects
 from dicefight.rulebooks.nwn.events import Unmoved
 from dicefight.rulebooks.nwn.hits import cure, fall

@@ -3,10 +3,10 @@
 from functools import cache
 from importlib.resources import files
 
-from dicefight.core.markdown import table
-from dicefight.core.sheet_sources import CatalogueEntry
+from dicefight.core.rules.sheet_sources import CatalogueEntry
+from dicefight.core.text.markdown import table
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
-from dicefight.rulebooks.nwn.spells import catalogue_names, find_spell
+from dicefight.rulebooks.nwn.magic.spells import catalogue_names, find_spell
 
 
 def _spell_rows() -> list[tuple[str, str, str, str, str]]:

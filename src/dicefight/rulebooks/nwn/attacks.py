@@ -1,8 +1,8 @@
 """N4 to N8, N18, N21, N24 to N29: an attack, from its roll to its effect."""
 
-from dicefight.core.events import Roll
-from dicefight.core.offers import Move
-from dicefight.core.table import Table
+from dicefight.core.engine.table import Table
+from dicefight.core.moves.offers import Move
+from dicefight.core.story.events import Roll
 from dicefight.rulebooks.nwn import effects, modifiers, offers
 from dicefight.rulebooks.nwn.events import Avoided, Landed, SmiteWasted, StruckBack
 from dicefight.rulebooks.nwn.hits import rolls_clear, take_hit
@@ -21,7 +21,7 @@ _SPECIALS = {
 
 
 def attack(table: Table, combat: Combat, attacker: Character, move: Move) -> Roll | None:
-    """In melee or at range. Gives the attack's roll if the target takes a hit from it."""
+    """Makes an attack, in melee or at range. Gives the attack's roll if the target takes a hit from it."""
     target, special, melee = combat.named(move.one("target")), move.one("special"), move.verb == "attack"
     check = modifiers.melee_attack(attacker) if melee else modifiers.ranged_attack(attacker)
     if move.has("smite"):

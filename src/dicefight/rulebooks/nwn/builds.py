@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from dicefight.core.words import fold
+from dicefight.core.text.words import fold
 from dicefight.rulebooks.nwn.checks import SAVES
 from dicefight.rulebooks.nwn.game_files.ids import ids
 
@@ -61,7 +61,7 @@ def _line(line: str, named: bool) -> str:
 
 
 def _build(lines: list[str]) -> list[str | None]:
-    """One character's lines."""
+    """Rewrites one character's lines."""
     if any(fold(line[:20]).startswith("final stats") for line in lines):
         lines = [re.sub(r"(?i)^(\W*(starting|base) stats):.*", r"\1: superseded", line) for line in lines]
     result: list[str | None] = [*lines]
@@ -97,7 +97,7 @@ def _gather_classes(lines: list[str], result: list[str | None]) -> None:
 
 
 def _parts(text: str) -> list[str]:
-    """Without the build's title, and with `Level 12 Sorc` as `sorcerer 12`."""
+    """Splits a line of classes, without the build's title, and with `Level 12 Sorc` as `sorcerer 12`."""
     parts = [part.strip(" -*•\t") for part in re.split("[,/]", re.sub(r"^\D+ [-–—] (?=\D)", "", text))]
     parts = [re.sub(r"(?i)^(?:level|lvl) ([0-9]{1,2}) (\D+)$", r"\2 \1", part) for part in parts]
     return [re.sub(r"^\w+", lambda word: _SHORT_NAMES.get(word[0].lower(), word[0]), part) for part in parts]

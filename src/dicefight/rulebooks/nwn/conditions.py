@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dicefight.core.words import listed, signed
+from dicefight.core.text.words import listed, signed
 from dicefight.rulebooks.nwn.checks import ABILITIES, SAVES, SKILLS
 
 # What a bonus can be to. One to an ability counts in every roll that rests on it.
@@ -36,9 +36,15 @@ class Condition:
 
     @property
     def meaning(self) -> str:
-        parts = ["loses turns"] * self.loses_turns + ["cannot defend"] * self.helpless + worded(self.bonuses)
-        parts += ["half speed"] * self.half_speed + ["cannot be attacked or cast on"] * self.untouchable
-        parts += [f"cannot {listed((_DEEDS[deed] for deed in self.bars), 'or')}"] * bool(self.bars)
+        parts = (
+            (["loses turns"] if self.loses_turns else [])
+            + (["cannot defend"] if self.helpless else [])
+            + worded(self.bonuses)
+        )
+        parts += (["half speed"] if self.half_speed else []) + (
+            ["cannot be attacked or cast on"] if self.untouchable else []
+        )
+        parts += [f"cannot {listed((_DEEDS[deed] for deed in self.bars), 'or')}"] if self.bars else []
         return "; ".join(filter(None, [*parts, self.text]))
 
 

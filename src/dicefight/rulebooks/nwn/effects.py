@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from dicefight.core.table import Table
+from dicefight.core.engine.table import Table
 from dicefight.rulebooks.nwn.events import Affected, Fell, Lifted, Warded
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 
 
 def lay(table: Table, combat: Combat, fighter: Character, effect: Effect, rule: str, rounds: int = 0) -> None:
-    """Nothing stacks with itself: the new takes the place of the old."""
+    """Lays an effect on a fighter. Nothing stacks with itself: the new takes the place of the old."""
     if immune(table, fighter, [effect.name]):
         return
     if rounds:
@@ -62,7 +62,10 @@ def immune(table: Table, fighter: Character, words: Iterable[str]) -> bool:
 
 
 def warded(table: Table, fighter: Character, kinds: Collection[str], circle: int = 0) -> bool:
-    """A ward that cannot be used up is tried before one that can. A limit of circle 9 is no limit."""
+    """Whether a ward stops it.
+
+    A ward that cannot be used up is tried before one that can. A limit of circle 9 is no limit.
+    """
     wards = [
         each for each in fighter.effects if min(circle, 9) <= each.up_to and any(kind in kinds for kind in each.wards)
     ]

@@ -10,7 +10,7 @@ _WEAPON = r"(weapons?|\w*sword|blade|\w*axe|\w*bow|dagger|mace|\w*staff|spear|\w
 
 
 def _called_shot(limb: str) -> str:
-    """A blow that is only described as landing on a leg is an ordinary one."""
+    """Makes the cue for a called shot. A blow that is only described as landing on a leg is an ordinary one."""
     return rf"called shot.{{0,60}} {limb}s?|{limb}s? .{{0,60}}called shot|\[ {limb} \]"
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from dicefight.core.errors import SetupError
-from dicefight.core.setup import check_two_teams, principal_of
-from dicefight.core.sheets import gathered
-from dicefight.core.words import did_you_mean, listed, quoted
-from dicefight.rulebooks.nwn.metamagic import find_casting, label
+from dicefight.core.rules.setup import check_two_teams, principal_of
+from dicefight.core.rules.sheets import gathered
+from dicefight.core.text.words import did_you_mean, listed, quoted
+from dicefight.rulebooks.nwn.magic.metamagic import find_casting, label
+from dicefight.rulebooks.nwn.magic.spells import Spell, catalogue_names
 from dicefight.rulebooks.nwn.sheet import NwnOptions, NwnSheet
-from dicefight.rulebooks.nwn.spells import Spell, catalogue_names
 from dicefight.rulebooks.nwn.state import Character, Combat
 
 _MOST_GUESSES = 10  # a guess compares the name with the whole catalogue
@@ -41,7 +41,10 @@ def enter(sheet: NwnSheet, everyone: Sequence[NwnSheet], options: NwnOptions) ->
 
 
 def find_spells(sheet: NwnSheet, options: NwnOptions) -> dict[str, tuple[Spell, str]]:
-    """Each of the sheet's spells with its metamagic, by the name that is written. Refuses all unknown ones at once."""
+    """Finds each of the sheet's spells with its metamagic, by the name that is written.
+
+    Refuses all unknown ones at once.
+    """
     further = (*options.spells, *sheet.own_spells)
     found = {name: find_casting(name, further) for name in (*sheet.castings, *sheet.known_spells)}
     if unknown := [name for name, casting in found.items() if not casting]:

@@ -1,6 +1,6 @@
 """What can happen in a fight."""
 
-from dicefight.core.events import Event, tagged
+from dicefight.core.story.events import Event, tagged
 
 
 @tagged("Moved")

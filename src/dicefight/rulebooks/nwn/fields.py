@@ -6,11 +6,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from dicefight.core.sheets import SCORED, Items, Tallies, Term, Text, Whole, plain_number, read_tallies, spelt
-from dicefight.core.words import fold, signed
+from dicefight.core.rules.sheets import SCORED, Items, Tallies, Term, Text, Whole, plain_number, read_tallies, spelt
+from dicefight.core.text.words import fold, signed
 from dicefight.rulebooks.nwn.checks import SKILLS, modifier_of
-from dicefight.rulebooks.nwn.metamagic import find_casting
-from dicefight.rulebooks.nwn.spells import in_catalogue
+from dicefight.rulebooks.nwn.magic.metamagic import find_casting
+from dicefight.rulebooks.nwn.magic.spells import in_catalogue
 
 _PAIRS = [f"{order} {morals}" for order in ("lawful", "neutral", "chaotic") for morals in ("good", "neutral", "evil")]
 ALIGNMENTS = [pair.replace("neutral neutral", "true neutral") for pair in _PAIRS]
@@ -57,7 +57,10 @@ def _score(value: object) -> object:
 
 
 def _total(value: object) -> object:
-    """Builds give a skill as its ranks and then its total, `6(8)` or `6 + 2 = 8`. `(14 vs poison)` is an aside."""
+    """Reads a total.
+
+    Builds give a skill as its ranks and then its total, `6(8)` or `6 + 2 = 8`. `(14 vs poison)` is an aside.
+    """
     if not isinstance(value, str):
         return value
     text = re.sub(r"(?i) ranks?\b| ?\([^()]{0,20}\bvs\b[^()]{0,30}\)|\b\d{1,3} ?\+ ?\d{1,3} ?= ?", "", value)
@@ -77,7 +80,7 @@ def skill_named(written: str) -> str:
 
 
 def _feat_names(value: object) -> object:
-    """A comma or a slash inside brackets does not part two feats."""
+    """Splits a list of feats. A comma or a slash inside brackets does not part two feats."""
     if not isinstance(value, str) or fold(value) == "none":
         return value
     items = re.findall(r"(?:\([^()\n]{0,100}\)|[^,;/\n])+", value)
@@ -85,7 +88,10 @@ def _feat_names(value: object) -> object:
 
 
 def _spell_names(value: object) -> object:
-    """A comma or a slash parts two spells, unless it is in one's name, as in `power word, stun`."""
+    """Splits a list of spells.
+
+    A comma or a slash parts two spells, unless it is in one's name, as in `power word, stun`.
+    """
     if not isinstance(value, str) or fold(value) == "none":
         return value
     items: list[str] = []
@@ -105,7 +111,7 @@ def _is_known(item: str) -> bool:
 
 
 def _castings(spells: tuple[str, ...]) -> tuple[str, ...]:
-    """`fireball x2` is two castings."""
+    """Spells out counted castings, so that `fireball x2` is two."""
     found = filter(None, map(_CASTINGS.fullmatch, spells))
     return tuple(each[2].lower() for each in found for _ in range(int(each[1] or each[3] or 1)))
 

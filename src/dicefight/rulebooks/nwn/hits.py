@@ -1,6 +1,6 @@
 """N9, N10, N23: taking hits, falling, and being cured."""
 
-from dicefight.core.table import Table
+from dicefight.core.engine.table import Table
 from dicefight.rulebooks.nwn import effects, offers
 from dicefight.rulebooks.nwn.events import Avoided, Cured, Fell, Hit
 from dicefight.rulebooks.nwn.modifiers import ability_check
@@ -21,18 +21,18 @@ def take_hit(table: Table, combat: Combat, by: Character, target: Character, sub
 
 
 def _fate(combat: Combat, subdual: bool) -> str:
-    """Of someone who is dealt a killing blow."""
+    """What becomes of someone who is dealt a killing blow."""
     return "unconscious" if subdual or not combat.options.lethal else "dead"
 
 
 def fall(table: Table, fighter: Character, how: str, rule: str) -> None:
-    """A summon leaves no body."""
+    """Takes a fighter out of the fight. A summon leaves no body."""
     fighter.fallen = "gone" if fighter.owner else how
     table.tell(Fell(fighter.name, fighter.fallen, rule))
 
 
 def slay(table: Table, combat: Combat, by: Character, target: Character, subdual: bool) -> None:
-    """A death spell, which only knocks out where a hit could not kill."""
+    """Lands a death spell, which only knocks out where a hit could not kill."""
     target.hits = max(target.hits, target.sheet.limit, 1)
     combat.last_hitter = by.owner or by.name
     fall(table, target, _fate(combat, subdual), "N17")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from dicefight.core.events import Modifier, Roll
-from dicefight.core.table import Table
+from dicefight.core.engine.table import Table
+from dicefight.core.story.events import Modifier, Roll
 from dicefight.rulebooks.nwn import effects
 from dicefight.rulebooks.nwn.checks import SAVES, TOTALS, Ability
 from dicefight.rulebooks.nwn.conditions import BLIND_ATTACK, BLIND_DEFENCE
@@ -51,7 +51,7 @@ def ability_check(fighter: Character, purpose: str, ability: Ability, *keys: str
 
 
 def total_check(fighter: Character, total: str) -> Check:
-    """A save, a skill or initiative, from the total on the sheet."""
+    """Makes the check for a save, a skill or initiative, from the total on the sheet."""
     family = "saves" if total in SAVES else "" if total == "initiative" else "skills"
     label = total if total == "initiative" else total.title()
     return Check(fighter, label, (total, TOTALS[total], family), [(total, fighter.sheet.total(total))])
@@ -87,7 +87,7 @@ def best(checks: Iterable[Check]) -> Check:
 
 
 def against(check: Check, other: Character) -> Check:
-    """An attack on, or a defence against, someone who may be unseen."""
+    """Adds any penalty for an attack on, or a defence against, someone who may be unseen."""
     if not check.fighter.sees(other):
         check.modifiers.append(("cannot see", BLIND_ATTACK if "attack" in check.keys else BLIND_DEFENCE))
     return check
@@ -97,4 +97,6 @@ def smite_bonus(smiter: Character, target: Character) -> int:
     """N18."""
     alignment = target.sheet.alignment
     foes = {"paladin": "evil", "blackguard": "good"}
-    return max(smiter.sheet.classes.get(kind, 0) * (not alignment or foe in alignment) for kind, foe in foes.items())
+    return max(
+        (smiter.sheet.classes.get(kind, 0) if not alignment or foe in alignment else 0) for kind, foe in foes.items()
+    )

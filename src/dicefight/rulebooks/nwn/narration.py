@@ -1,8 +1,8 @@
 """How a fight is told."""
 
-from dicefight.core.narration import narrator_for
-from dicefight.core.story import Line, Part, Span, line, name, strong
-from dicefight.core.words import counted
+from dicefight.core.story.narration import narrator_for
+from dicefight.core.story.spans import Line, Part, Span, line, name, strong
+from dicefight.core.text.words import counted
 from dicefight.rulebooks.nwn import events
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
 
@@ -12,7 +12,7 @@ _STATES = {"arm": "hurt in the arm", "leg": "hurt in the leg", "favour": "favour
 
 
 def lasting(rounds: int) -> str:
-    """A round is six seconds."""
+    """Puts a number of rounds into words. A round is six seconds."""
     if rounds >= 600:
         return counted(round(rounds / 600), "hour")
     return counted(round(rounds / 10), "minute") if rounds >= 100 else counted(rounds, "round")

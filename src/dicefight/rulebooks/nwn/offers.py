@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from dicefight.core.offers import Choice, Number, Offer, Option, aimed, fixed, keyword
-from dicefight.core.words import counted, signed
-from dicefight.rulebooks.nwn import modifiers, spell_offers
-from dicefight.rulebooks.nwn.spells import REACH
+from dicefight.core.moves.offers import Choice, Number, Offer, Option, aimed, fixed, keyword
+from dicefight.core.text.words import counted, signed
+from dicefight.rulebooks.nwn import modifiers
+from dicefight.rulebooks.nwn.magic import spell_offers
+from dicefight.rulebooks.nwn.magic.spells import REACH
 from dicefight.rulebooks.nwn.state import Character, Combat
 
 NOT_LETHAL = "This fight is not lethal."
@@ -39,7 +40,10 @@ def after_action(combat: Combat, fighter: Character) -> list[Offer]:
 
 
 def _healing(combat: Combat, fighter: Character, barred: str) -> Iterator[Offer]:
-    """Lay on Hands and potions, for oneself or for someone in reach. Those who have neither are not shown them."""
+    """Offers lay on Hands and potions, for oneself or for someone in reach.
+
+    Those who have neither are not shown them.
+    """
 
     def why_not(other: Character) -> str:
         if other.yielded or other.fallen not in ("", "unconscious"):
@@ -75,7 +79,9 @@ def _movement(combat: Combat, fighter: Character) -> Iterator[Offer]:
     why = f"{fighter.name} is at {here}, and can go {left} more feet this turn."
     opponents = combat.opponents(fighter)
     other = combat.pick(
-        "target", lambda each: "Name someone else." * (each is fighter), opponents[0] if len(opponents) == 1 else None
+        "target",
+        lambda each: "Name someone else." if each is fighter else "",
+        opponents[0] if len(opponents) == 1 else None,
     )
     other.options = sorted(other.options, key=lambda each: combat.named(each.label) not in opponents)
     walk = f"past {fighter.walk_left} ft, the turn ends" if left > fighter.walk_left else ""
@@ -178,7 +184,9 @@ def defence(defender: Character, attacker: Character, spell: bool) -> Iterator[O
 
 def free_attack(combat: Combat, fighter: Character, caster: Character) -> Iterator[Offer]:
     """N15."""
-    target = combat.pick("target", lambda other: "A free attack is on the caster." * (other is not caster), caster)
+    target = combat.pick(
+        "target", lambda other: "A free attack is on the caster." if other is not caster else "", caster
+    )
     hint = f"{signed(modifiers.melee_attack(fighter).bonus)}, and it costs no turn"
     yield aimed("attack", target, *_melee_keywords(fighter), hint=hint, words=combat.options.emote_words)
     yield Offer("pass", (), "let them cast")

@@ -4,20 +4,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import cast
 
+from dicefight.core.engine.table import Table
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.events import Modifier
-from dicefight.core.frozen import thawed
-from dicefight.core.offers import TRUTH, Choice, Number, one_of
-from dicefight.core.rulebook import Powers
-from dicefight.core.table import Table
-from dicefight.core.words import quoted
-from dicefight.rulebooks.nwn import effects, modifiers, saves, spell_offers
+from dicefight.core.moves.offers import TRUTH, Choice, Number, one_of
+from dicefight.core.rules.frozen import thawed
+from dicefight.core.rules.rulebook import Powers
+from dicefight.core.story.events import Modifier
+from dicefight.core.text.words import quoted
+from dicefight.rulebooks.nwn import effects, modifiers, saves
 from dicefight.rulebooks.nwn.actions import divine_effect
 from dicefight.rulebooks.nwn.checks import ABILITIES, TOTALS, Ability
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
 from dicefight.rulebooks.nwn.entry import enter
 from dicefight.rulebooks.nwn.hits import fall
-from dicefight.rulebooks.nwn.metamagic import find_casting, label
+from dicefight.rulebooks.nwn.magic import spell_offers
+from dicefight.rulebooks.nwn.magic.metamagic import find_casting, label
 from dicefight.rulebooks.nwn.sheet import NwnSheet
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 

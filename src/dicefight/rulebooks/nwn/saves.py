@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from dicefight.core.table import Table, Wanted
+from dicefight.core.engine.table import Table, Wanted
 from dicefight.rulebooks.nwn import offers
 from dicefight.rulebooks.nwn.modifiers import total_check
 from dicefight.rulebooks.nwn.state import Character
 
 
 def fail_saves(table: Table, fighters: Sequence[Character], save: str, dc: int) -> list[Character]:
-    """Those whose save fails."""
+    """Rolls the saves, and gives those who fail."""
     faces = table.throw_together([Wanted(fighter, save.title()) for fighter in fighters])
     rolled = [fighter for fighter in fighters if fighter in faces]
     failed = [each for each in rolled if not total_check(each, save).show(table, faces[each], "N17", dc).passed]

@@ -7,15 +7,16 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import Field, model_validator
 
 from dicefight.core import limits
-from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, common, key_of, spelt
-from dicefight.core.words import did_you_mean, listed, nearest, quoted, signed
-from dicefight.rulebooks.nwn import fields, immunities
-from dicefight.rulebooks.nwn.caster_classes import CASTING, daily_slots
+from dicefight.core.rules.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, common, key_of, spelt
+from dicefight.core.text.words import did_you_mean, listed, nearest, quoted, signed
+from dicefight.rulebooks.nwn import fields
 from dicefight.rulebooks.nwn.checks import ABILITIES, COMBAT_SKILLS, SKILLS, TOTALS, Ability, modifier_of
 from dicefight.rulebooks.nwn.feats import FEATS, epic_spell, standard_feat
 from dicefight.rulebooks.nwn.fields import Score, Total, Weapon
-from dicefight.rulebooks.nwn.metamagic import IDLE, find_casting
-from dicefight.rulebooks.nwn.spells import OwnSpell, Spell, in_catalogue, spell_key
+from dicefight.rulebooks.nwn.magic import immunities
+from dicefight.rulebooks.nwn.magic.caster_classes import CASTING, daily_slots
+from dicefight.rulebooks.nwn.magic.metamagic import IDLE, find_casting
+from dicefight.rulebooks.nwn.magic.spells import OwnSpell, Spell, in_catalogue, spell_key
 from dicefight.rulebooks.nwn.weapons import MELEE_FILLS, RANGED_FILLS
 
 Size = Literal["tiny", "small", "medium", "large", "huge"]
@@ -127,7 +128,7 @@ class NwnSheet(Sheet):
     @model_validator(mode="before")
     @classmethod
     def _spells_described_in_place(cls, data: Any) -> Any:
-        """A table among `spells` is one casting of a spell of one's own."""
+        """Moves each table among `spells` to `own_spells`, leaving one casting of it."""
         keys = {key_of(key): key for key in data} if isinstance(data, Mapping) else {}
         spells = data[keys["spells"]] if "spells" in keys else None
         if not isinstance(spells, list) or not (tables := [each for each in spells if isinstance(each, Mapping)]):
@@ -140,7 +141,7 @@ class NwnSheet(Sheet):
     @model_validator(mode="before")
     @classmethod
     def _skills_in_their_places(cls, data: Any) -> Any:
-        """`spot = 12` is an entry of `skills`, and Concentration among the `skills` is the key `concentration`."""
+        """Moves `spot = 12` into `skills`, and Concentration out of `skills` to its own key."""
         if not isinstance(data, Mapping):
             return data
         others = (key for key in data if key not in cls.spellings())
@@ -221,7 +222,10 @@ class NwnSheet(Sheet):
 
     @cached_property
     def castings(self) -> list[str]:
-        """A spell of one's own, or an epic spell among the feats, is prepared once if no list has it."""
+        """The name of each prepared casting.
+
+        A spell of one's own, or an epic spell among the feats, is prepared once if no list has it.
+        """
         named = set(map(spell_key, (*self.spells, *self.known_spells)))
         epic = filter(in_catalogue, filter(None, map(epic_spell, self.feats)))
         further = (*(spell.name for spell in self.own_spells), *epic)

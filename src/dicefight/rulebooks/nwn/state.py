@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from dicefight.core.fight import Fight, Fighter, Frozen, Snapshot
+from dicefight.core.rules.state import Fighter, FightState, Frozen, Snapshot
 from dicefight.rulebooks.nwn.conditions import CONDITIONS, NO_CONDITION, Condition, Deed
-from dicefight.rulebooks.nwn.metamagic import find_casting
+from dicefight.rulebooks.nwn.magic.metamagic import find_casting
+from dicefight.rulebooks.nwn.magic.spells import REACH, Spell
 from dicefight.rulebooks.nwn.sheet import NwnOptions, NwnSheet
-from dicefight.rulebooks.nwn.spells import REACH, Spell
 
 _LAME_FEET = 15  # N26
 
@@ -160,7 +160,7 @@ class Character(Fighter):
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Combat(Fight[Character]):
+class Combat(FightState[Character]):
     options: Frozen[NwnOptions]
     fighters: list[Character]
     last_hitter: str = ""
@@ -178,7 +178,10 @@ class Combat(Fight[Character]):
         return tuple(fighter.name for fighter in self.fighters if fighter.side == side and not fighter.owner)
 
     def rounds_from_now(self, rounds: int) -> Until:
-        """It is tied to the place that has come, so every fighter has that many turns under it."""
+        """Gives the moment at which an effect ends.
+
+        It is tied to the place that has come, so every fighter has that many turns under it.
+        """
         return Until(self.round + rounds + (not self.place), self.place)
 
     def fallen_opponents(self, fighter: Character) -> list[Character]:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from dicefight.core.cards import Card, Gauge, Spot, Tag
-from dicefight.core.words import counted
-from dicefight.rulebooks.nwn import spellbook
+from dicefight.core.story.cards import Card, Gauge, Spot, Tag
+from dicefight.core.text.words import counted
 from dicefight.rulebooks.nwn.conditions import CONDITIONS, FOR_ONE_TURN
+from dicefight.rulebooks.nwn.magic import spellbook
+from dicefight.rulebooks.nwn.magic.spells import REACH
 from dicefight.rulebooks.nwn.narration import lasting
-from dicefight.rulebooks.nwn.spells import REACH
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 
 
@@ -38,8 +38,8 @@ def card(combat: Combat, fighter: Character) -> Card:
     if not fighter.in_fight:
         return Card(caption, gauges, [Tag(_how_out(fighter), tone="bad")], Spot(fighter.position, 0))
     tags = [_tag(combat, effect) for effect in fighter.effects]
-    tags += [Tag(counted(fighter.smites, "smite"))] * bool(fighter.smites)
-    tags += [Tag(counted(len(fighter.spells), "spell"))] * bool(fighter.spells)
+    tags += [Tag(counted(fighter.smites, "smite"))] if fighter.smites else []
+    tags += [Tag(counted(len(fighter.spells), "spell"))] if fighter.spells else []
     if fighter.known:
         tags.append(Tag(counted(sum(fighter.slots), "slot"), "/".join(map(str, fighter.slots))))
     if fighter.potions:
@@ -48,12 +48,14 @@ def card(combat: Combat, fighter: Character) -> Card:
         tags.append(Tag("lay on hands"))
     if resistance := fighter.spell_resistance:
         tags.append(Tag(f"spell resistance {resistance}"))
-    tags += [Tag("epic dodge")] * fighter.epic_dodge + [Tag("defensive roll")] * fighter.defensive_roll
+    tags += ([Tag("epic dodge")] if fighter.epic_dodge else []) + (
+        [Tag("defensive roll")] if fighter.defensive_roll else []
+    )
     return Card(caption, gauges, tags, Spot(fighter.position, REACH, sheet.range if fighter.can_shoot else 0))
 
 
 def _tag(combat: Combat, effect: Effect) -> Tag:
-    ends = [f"{counted(effect.uses, 'use')} left"] * bool(effect.uses)
+    ends = [f"{counted(effect.uses, 'use')} left"] if effect.uses else []
     if effect.absorbs:
         ends.append(f"{counted(effect.absorbs, 'circle')} left")
     if effect.until and (rounds := effect.until.round - combat.round) >= 100:

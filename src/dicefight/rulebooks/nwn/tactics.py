@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from dicefight.core.dice import chance_to_beat
-from dicefight.core.offers import Move
-from dicefight.core.table import Question
-from dicefight.core.ways import least_values
-from dicefight.rulebooks.nwn import modifiers, spell_offers, spellbook
+from dicefight.core.dice.faces import chance_to_beat
+from dicefight.core.engine.table import Question
+from dicefight.core.moves.offers import Move
+from dicefight.core.moves.ways import least_values
+from dicefight.rulebooks.nwn import modifiers
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
-from dicefight.rulebooks.nwn.spell_effects import kinds_of, scaled, works_on
-from dicefight.rulebooks.nwn.spells import Spell
+from dicefight.rulebooks.nwn.magic import spell_offers, spellbook
+from dicefight.rulebooks.nwn.magic.spell_effects import kinds_of, scaled, works_on
+from dicefight.rulebooks.nwn.magic.spells import Spell
 from dicefight.rulebooks.nwn.state import Character, Combat
 
 _A_BLOW = 0.5  # what a plain attack is worth
@@ -56,7 +57,7 @@ def _turn(combat: Combat, fighter: Character) -> Move:
 
 
 def _remedy(fighter: Character, foes: list[Character]) -> str:
-    """For one who is a hit from falling. A blow is the better choice when it could fell the last foe."""
+    """Picks a cure for one who is a hit from falling. A blow is the better choice when it could fell the last foe."""
     if len(foes) == 1 and foes[0].hits + 1 >= foes[0].sheet.limit:
         return ""
     if fighter.sheet.lays_on_hands and not fighter.laid_hands:
@@ -80,7 +81,10 @@ def _with_weapons(combat: Combat, fighter: Character, foes: list[Character], foe
 
 
 def _special(combat: Combat, fighter: Character, foes: list[Character]) -> str:
-    """Costing someone a turn is worth a hit only when it is a hit too, or when they are outnumbered."""
+    """Picks a special attack, if any.
+
+    Costing someone a turn is worth a hit only when it is a hit too, or when they are outnumbered.
+    """
     outnumbered = len(combat.standing()) > 3 * len(foes) and not any(each.disabled for each in foes)
     if not (combat.options.special_hits or outnumbered):
         return ""
@@ -102,7 +106,7 @@ def _best_spell(combat: Combat, caster: Character, foes: list[Character], foe: C
                 best, most = (name, targets), held * worth
     if best is None:
         return None
-    names, defensively = [each.name for each in best[1]], "defensively" * pressed
+    names, defensively = [each.name for each in best[1]], ("defensively" if pressed else "")
     return Move.answering(caster.name, "turn", "cast", spell=best[0], target=names, defensively=defensively)
 
 
@@ -148,7 +152,7 @@ def _help(spell: Spell, friend: Character, cures: int) -> float:
         return 0
     inherent = CONDITIONS[spell.condition].bonuses if spell.condition else {}
     points = sum(each.get(key, 0) for each in (spell.bonuses, inherent) for key in ("attack", "defence"))
-    return _A_POINT_OF_BONUS * points + _A_BLOW * spell.uses * ("melee" in spell.wards)
+    return _A_POINT_OF_BONUS * points + (_A_BLOW * spell.uses if "melee" in spell.wards else 0)
 
 
 def _harm(spell: Spell, foe: Character, hits: int) -> float:

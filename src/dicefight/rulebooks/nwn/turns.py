@@ -4,19 +4,20 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from operator import is_
 
+from dicefight.core.engine.initiative import next_in_round, settle_order
+from dicefight.core.engine.table import Dropped, Table
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.events import Modifier
-from dicefight.core.initiative import next_in_round, settle_order
-from dicefight.core.offers import Move, Offer
-from dicefight.core.table import Dropped, Table
-from dicefight.rulebooks.nwn import actions, effects, offers, summons
+from dicefight.core.moves.offers import Move, Offer
+from dicefight.core.story.events import Modifier
+from dicefight.rulebooks.nwn import actions, effects, offers
 from dicefight.rulebooks.nwn.attacks import attack
-from dicefight.rulebooks.nwn.casting import cast
 from dicefight.rulebooks.nwn.conditions import FOR_ONE_TURN
 from dicefight.rulebooks.nwn.events import Moved, TurnLost
+from dicefight.rulebooks.nwn.magic import summons
+from dicefight.rulebooks.nwn.magic.casting import cast
+from dicefight.rulebooks.nwn.magic.spells import REACH
 from dicefight.rulebooks.nwn.modifiers import total_check
 from dicefight.rulebooks.nwn.saves import fail_saves
-from dicefight.rulebooks.nwn.spells import REACH
 from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 
 _ACTIONS: Mapping[str, Callable[[Table, Combat, Character, Move], object]] = {

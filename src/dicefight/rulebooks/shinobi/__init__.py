@@ -3,8 +3,8 @@
 from typing import Any
 
 from dicefight.core import limits
-from dicefight.core.rulebook import Carried, Rulebook, Topic, packaged
-from dicefight.core.sheet_sources import BarredCounters, NamedThings, SheetSources
+from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
+from dicefight.core.rules.sheet_sources import BarredCounters, NamedThings, SheetSources
 from dicefight.rulebooks.shinobi import entry, status, tactics, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
 from dicefight.rulebooks.shinobi.consents import CONSENTS
@@ -19,7 +19,7 @@ _ANSWERS = {"block", "dodge", "endure", "defend", "counter", "guard", "cover", "
 
 
 def _ready_made() -> dict[str, Any]:
-    """Each gets its own copies of the library's jutsu, for its player to edit."""
+    """Loads the ready-made characters. Each gets its own copies of the library's jutsu, for its player to edit."""
     by_name = {jutsu["name"]: jutsu for jutsu in LIBRARY}
     sheets = packaged(__name__, "ready_made.toml")
     return {

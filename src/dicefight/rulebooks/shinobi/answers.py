@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from dicefight.core.offers import Choice, Move, Offer
-from dicefight.core.table import Question, Table
+from dicefight.core.engine.table import Question, Table
+from dicefight.core.moves.offers import Choice, Move, Offer
 from dicefight.rulebooks.shinobi import costs, rolls, techniques
 from dicefight.rulebooks.shinobi.jutsu import STRIKE, Jutsu
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi
@@ -133,7 +133,7 @@ def _help_offers(attack: Attack, helper: Shinobi) -> Iterator[Offer]:
         barred = "" if guarded.open else "Every teammate under this attack has a guard, or has answered."
         if costs_turn and "turn-spent" in helper.marks:
             barred = f"{helper.name} has spent the next turn already (S20)."
-        hint = techniques.hint(rolls.defence(helper, "guard", jutsu), jutsu, "the next turn" * costs_turn)
+        hint = techniques.hint(rolls.defence(helper, "guard", jutsu), jutsu, ("the next turn" if costs_turn else ""))
         return Offer("guard", (guarded, *naming), hint, barred or (costs.unusable(helper, jutsu) if jutsu else ""))
 
     def cover(technique: Jutsu, *naming: Choice) -> Offer:

@@ -1,7 +1,7 @@
 """The tables on the players' page, made from the data that the rules read."""
 
-from dicefight.core.markdown import table
-from dicefight.core.words import signed
+from dicefight.core.text.markdown import table
+from dicefight.core.text.words import signed
 from dicefight.rulebooks.shinobi.jutsu import Jutsu, label, library
 from dicefight.rulebooks.shinobi.ranks import RANKS
 

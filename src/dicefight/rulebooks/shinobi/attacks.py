@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from dicefight.core.events import Roll
-from dicefight.core.offers import Move
-from dicefight.core.table import Table
+from dicefight.core.engine.table import Table
+from dicefight.core.moves.offers import Move
+from dicefight.core.story.events import Roll
 from dicefight.rulebooks.shinobi import conditions, costs, rolls, techniques
 from dicefight.rulebooks.shinobi.answers import Answer, Attack, gather
 from dicefight.rulebooks.shinobi.events import Interposed, Prevailed

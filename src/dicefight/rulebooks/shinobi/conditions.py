@@ -1,6 +1,6 @@
 """Conditions come and go: marks, stuns, and leaving the fight."""
 
-from dicefight.core.table import Table
+from dicefight.core.engine.table import Table
 from dicefight.rulebooks.shinobi import events
 from dicefight.rulebooks.shinobi.jutsu import Jutsu
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi, Stun
@@ -43,7 +43,7 @@ def stun_or_free(table: Table, target: Shinobi, technique: Jutsu, total: int) ->
         held.rounds += technique.stun_rounds
         table.tell(events.Stunned(target.name, held.kind, held.rounds, held.dc, lengthened=True))
     elif technique.stun:
-        dc = total + _UNCONSCIOUS_DC * (technique.stun == "unconscious")
+        dc = total + (_UNCONSCIOUS_DC if technique.stun == "unconscious" else 0)
         stun(table, target, Stun(technique.stun, technique.stun_rounds, dc, technique.stun_holds))
 
 
@@ -70,7 +70,7 @@ def leave(table: Table, battle: Battle, fighter: Shinobi, how: str) -> None:
 
 
 def dismiss_summons(table: Table, battle: Battle) -> None:
-    """A summon goes with its owner."""
+    """Dismisses the summons of an owner who has gone."""
     for summon in battle.fighters:
         if summon.owner and summon.in_fight and not battle.named(summon.owner).in_fight:
             leave(table, battle, summon, "absent")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dicefight.core.rulebook import Consent
+from dicefight.core.rules.rulebook import Consent
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 
 

@@ -1,6 +1,6 @@
 """What things cost in chakra and turns, and why a fighter cannot pay."""
 
-from dicefight.core.table import Table
+from dicefight.core.engine.table import Table
 from dicefight.rulebooks.shinobi.events import ChakraSpent, TurnGiven
 from dicefight.rulebooks.shinobi.jutsu import Jutsu
 from dicefight.rulebooks.shinobi.state import Shinobi

@@ -1,7 +1,7 @@
 """S3: what time does to pools, buffs, conditions and what hits leave behind."""
 
-from dicefight.core.notation import notation
-from dicefight.core.table import Table
+from dicefight.core.dice.notation import notation
+from dicefight.core.engine.table import Table
 from dicefight.rulebooks.shinobi import conditions, events, hits
 from dicefight.rulebooks.shinobi.state import Battle, Effect, Shinobi
 
@@ -17,7 +17,9 @@ def _buffs_by(battle: Battle, user: Shinobi) -> list[tuple[Shinobi, Effect]]:
 
 
 def count_down_buffs(table: Table, battle: Battle, user: Shinobi) -> None:
-    """At the user's place in the order, even once they are out, so that a buff on a teammate still runs out."""
+    """Counts buffs down at the user's place in the order, even once they are out, so that a buff on a teammate still
+    runs out.
+    """
     for bearer, buff in _buffs_by(battle, user):
         if buff.rounds is not None:
             buff.rounds -= 1
@@ -43,7 +45,10 @@ def pay_upkeep(table: Table, battle: Battle, user: Shinobi) -> None:
 
 
 def suffer_ongoing(table: Table, battle: Battle, fighter: Shinobi) -> None:
-    """It is already past the armour, and is no hit: DR does not lessen it, and it frees nobody."""
+    """Deals ongoing damage.
+
+    It is already past the armour, and is no hit: DR does not lessen it, and it frees nobody.
+    """
     for effect in list(fighter.effects):
         if effect.ongoing and fighter.in_fight:
             tally = table.tally(fighter, f"damage from {effect.name}", notation(effect.ongoing), "S3")

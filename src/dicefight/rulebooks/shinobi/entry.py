@@ -5,9 +5,9 @@ from functools import partial
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.setup import check_two_teams, principal_of
-from dicefight.core.sheets import gathered
-from dicefight.core.words import did_you_mean, fold, quoted
+from dicefight.core.rules.setup import check_two_teams, principal_of
+from dicefight.core.rules.sheets import gathered
+from dicefight.core.text.words import did_you_mean, fold, quoted
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi, shared_jutsu
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from dicefight.core.offers import Choice, Move, Offer, fixed
-from dicefight.core.table import Question, Table
+from dicefight.core.engine.table import Question, Table
+from dicefight.core.moves.offers import Choice, Move, Offer, fixed
 from dicefight.rulebooks.shinobi import conditions, costs, rolls, techniques
 from dicefight.rulebooks.shinobi.events import Noted, Prevailed
 from dicefight.rulebooks.shinobi.hits import Hit, land
@@ -26,7 +26,7 @@ def escape(table: Table, battle: Battle, runner: Shinobi, move: Move) -> None:
 
 
 def _gather(table: Table, battle: Battle, runner: Shinobi) -> dict[Shinobi, Jutsu | None]:
-    """Those who try to stop it, in the order of turns, each with their technique or none if harmless."""
+    """Asks for those who try to stop it, in the order of turns, each with their technique or none if harmless."""
     said: dict[Shinobi, Move] = {}
     while asked := [
         each for each in battle.opponents(runner) if not each.stun and each.has_a_turn_to_give and each not in said

@@ -1,6 +1,6 @@
 """What can happen in a shinobi fight."""
 
-from dicefight.core.events import Event, Modifier, tagged
+from dicefight.core.story.events import Event, Modifier, tagged
 
 
 @tagged("ChakraSpent")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dicefight.core.events import Modifier
-from dicefight.core.notation import notation
-from dicefight.core.table import Table
+from dicefight.core.dice.notation import notation
+from dicefight.core.engine.table import Table
+from dicefight.core.story.events import Modifier
 from dicefight.rulebooks.shinobi import conditions, events
 from dicefight.rulebooks.shinobi.jutsu import Jutsu
 from dicefight.rulebooks.shinobi.ranks import RANKS
@@ -57,7 +57,7 @@ def _deal_damage(
     for hit in hits:
         if hit.target.in_fight:
             crit = hit.target in critical
-            hurt(table, battle, hit.target, parts + added * crit, doubled=crit and not safe, dr=hit.dr)
+            hurt(table, battle, hit.target, parts + (added if crit else []), doubled=crit and not safe, dr=hit.dr)
 
 
 def hurt(

@@ -7,10 +7,10 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from dicefight.core import limits
-from dicefight.core.notation import notation
-from dicefight.core.rulebook import packaged
-from dicefight.core.sheets import Form, Tallies, Term, Text, Whole, key_of, spelt
-from dicefight.core.words import counted, did_you_mean, fold, listed, quoted, signed
+from dicefight.core.dice.notation import notation
+from dicefight.core.rules.rulebook import packaged
+from dicefight.core.rules.sheets import Form, Tallies, Term, Text, Whole, key_of, spelt
+from dicefight.core.text.words import counted, did_you_mean, fold, listed, quoted, signed
 
 Type = Literal["ninjutsu", "genjutsu", "taijutsu", "kenjutsu"]
 Use = Literal["attack", "defence", "escape", "buff", "heal", "hide"]
@@ -51,7 +51,7 @@ def _sayable(name: str) -> str:
 
 
 def _by_type(grants: object) -> object:
-    """`damage_bonus = { taijutsu = 2 }`, as a sheet may have it, is `taijutsu_damage = 2`."""
+    """Reads `damage_bonus = { taijutsu = 2 }`, as a sheet may have it, as `taijutsu_damage = 2`."""
     if not isinstance(grants, Mapping):
         return grants
     flat: dict[object, object] = {}

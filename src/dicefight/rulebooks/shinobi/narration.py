@@ -1,8 +1,8 @@
 """How a fight is told."""
 
-from dicefight.core.narration import narrator_for
-from dicefight.core.story import Line, Part, Span, line, modifiers, name, names, strong
-from dicefight.core.words import counted
+from dicefight.core.story.narration import narrator_for
+from dicefight.core.story.spans import Line, Part, Span, line, modifiers, name, names, strong
+from dicefight.core.text.words import counted
 from dicefight.rulebooks.shinobi import events
 from dicefight.rulebooks.shinobi.jutsu import granted
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from dicefight.core.engine.table import Table
 from dicefight.core.errors import IllegalMoveError
-from dicefight.core.events import Modifier
-from dicefight.core.frozen import thawed
-from dicefight.core.offers import Choice, Number
-from dicefight.core.rulebook import Powers
-from dicefight.core.table import Table
-from dicefight.core.words import quoted
+from dicefight.core.moves.offers import Choice, Number
+from dicefight.core.rules.frozen import thawed
+from dicefight.core.rules.rulebook import Powers
+from dicefight.core.story.events import Modifier
+from dicefight.core.text.words import quoted
 from dicefight.rulebooks.shinobi import conditions, effects, hits
 from dicefight.rulebooks.shinobi.entry import enter
 from dicefight.rulebooks.shinobi.jutsu import STATS

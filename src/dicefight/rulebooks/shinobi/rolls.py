@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dicefight.core.events import Modifier, Roll
-from dicefight.core.table import Table, Wanted
+from dicefight.core.engine.table import Table, Wanted
+from dicefight.core.story.events import Modifier, Roll
 from dicefight.rulebooks.shinobi.events import Tied
 from dicefight.rulebooks.shinobi.jutsu import Jutsu
 from dicefight.rulebooks.shinobi.state import Shinobi
@@ -69,7 +69,7 @@ def escape(fighter: Shinobi, jutsu: Jutsu | None = None) -> Check:
 
 
 def stop(fighter: Shinobi, technique: Jutsu | None) -> Check:
-    """With no technique, it is harmless."""
+    """Makes the roll to stop an escape. With no technique, it is harmless."""
     if technique:
         return Check(fighter, "to stop", _striking(fighter, technique, "atk"), "S25")
     return Check(fighter, "to stop", fighter.best("dex") + fighter.best("atk") + _hampered(fighter), "S25")

@@ -7,14 +7,26 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
-from dicefight.core.sheets import Form, Items, Sheet, Tallies, Term, Text, Whole, among, common, spelt, split_items
-from dicefight.core.words import quoted
+from dicefight.core.rules.sheets import (
+    Form,
+    Items,
+    Sheet,
+    Tallies,
+    Term,
+    Text,
+    Whole,
+    among,
+    common,
+    spelt,
+    split_items,
+)
+from dicefight.core.text.words import quoted
 from dicefight.rulebooks.shinobi.jutsu import LIBRARY, TYPES, Bonus, Dice, Jutsu, Points, distinct
 from dicefight.rulebooks.shinobi.ranks import OTHER_SPELLINGS, RANKS
 
 
 def _for_every_type(value: object, read: ValidatorFunctionWrapHandler) -> Any:
-    """A bare number is the bonus of all four types."""
+    """Reads a bare number as the bonus of all four types."""
     bare = not isinstance(value, dict) and not re.search(r"[^\W\d]", value if isinstance(value, str) else "")
     return dict.fromkeys(TYPES, read({TYPES[0]: value})[TYPES[0]]) if bare and value != "" else read(value)
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from dicefight.core.events import Modifier
-from dicefight.core.fight import Fight, Fighter, Frozen
-from dicefight.core.words import fold
+from dicefight.core.rules.state import Fighter, FightState, Frozen
+from dicefight.core.story.events import Modifier
+from dicefight.core.text.words import fold
 from dicefight.rulebooks.shinobi.jutsu import Jutsu, label, library
 from dicefight.rulebooks.shinobi.ranks import RANKS
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
@@ -84,7 +84,7 @@ class Shinobi(Fighter):
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Battle(Fight[Shinobi]):
+class Battle(FightState[Shinobi]):
     options: Frozen[ShinobiOptions]
     fighters: list[Shinobi]
 

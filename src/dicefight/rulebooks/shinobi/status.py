@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from dicefight.core.cards import Card, Gauge, Tag
-from dicefight.core.words import counted
+from dicefight.core.story.cards import Card, Gauge, Tag
+from dicefight.core.text.words import counted
 from dicefight.rulebooks.shinobi.jutsu import granted
 from dicefight.rulebooks.shinobi.state import Battle, Effect, Shinobi
 
@@ -18,8 +18,10 @@ _MARKS = {
 
 def _conditions(fighter: Shinobi) -> list[str]:
     if fighter.in_fight:
-        return sorted([*fighter.marks, *["stunned"] * bool(fighter.stun)])
-    return sorted(["yielded" if fighter.yielded else fighter.gone, *["wounded"] * ("wounded" in fighter.marks)])
+        return sorted([*fighter.marks, *(["stunned"] if fighter.stun else [])])
+    return sorted(
+        ["yielded" if fighter.yielded else fighter.gone, *(["wounded"] if "wounded" in fighter.marks else [])]
+    )
 
 
 def status(battle: Battle, fighter: Shinobi) -> dict[str, Any]:
@@ -36,7 +38,10 @@ def status(battle: Battle, fighter: Shinobi) -> dict[str, Any]:
 def card(battle: Battle, fighter: Shinobi) -> Card:
     sheet = fighter.sheet
     caption = ", ".join(filter(None, [sheet.rank, sheet.village, fighter.owner and f"{fighter.owner}'s summon"]))
-    gauges = [Gauge("HP", fighter.hp, fighter.hp_pool), *[Gauge("CP", fighter.cp, fighter.cp_pool)] * bool(sheet.cp)]
+    gauges = [
+        Gauge("HP", fighter.hp, fighter.hp_pool),
+        *([Gauge("CP", fighter.cp, fighter.cp_pool)] if sheet.cp else []),
+    ]
     if not fighter.in_fight:
         return Card(
             caption, gauges, [Tag(each, tone="plain" if each == "absent" else "bad") for each in _conditions(fighter)]

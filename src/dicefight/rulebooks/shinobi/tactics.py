@@ -2,10 +2,10 @@
 
 from functools import cache, partial
 
-from dicefight.core.dice import chance_to_beat
-from dicefight.core.notation import notation
-from dicefight.core.offers import Move
-from dicefight.core.table import Question
+from dicefight.core.dice.faces import chance_to_beat
+from dicefight.core.dice.notation import notation
+from dicefight.core.engine.table import Question
+from dicefight.core.moves.offers import Move
 from dicefight.rulebooks.shinobi import costs, rolls
 from dicefight.rulebooks.shinobi.answers import Attack, cannot_counter
 from dicefight.rulebooks.shinobi.jutsu import STRIKE, WEAPON, Jutsu
@@ -38,7 +38,7 @@ def _stat(fighter: Shinobi, technique: Jutsu) -> int:
 
 
 def _worth(fighter: Shinobi, technique: Jutsu, foe: Shinobi) -> float:
-    """If it lands."""
+    """Weighs what a technique is worth if it lands."""
     worth = 0.0
     if technique.damaging:
         base = _average(fighter.base_damage(technique)) if technique.has_base else 0
@@ -66,7 +66,7 @@ def _best_attack(fighter: Shinobi, foes: list[Shinobi], usable: list[Jutsu]) -> 
 
 def _techniques(battle: Battle, fighter: Shinobi, use: str) -> list[Jutsu]:
     known = [each for each in battle.jutsu_of(fighter) if each.use == use and each.cp <= fighter.cp]
-    return [STRIKE, *[WEAPON] * bool(fighter.sheet.weapon_damage), *known] if use == "attack" else known
+    return [STRIKE, *([WEAPON] if fighter.sheet.weapon_damage else []), *known] if use == "attack" else known
 
 
 def _turn(turn: Turn) -> Move:
@@ -84,7 +84,7 @@ def _turn(turn: Turn) -> Move:
         return say("pass")
     foes = sorted(battle.opponents(fighter), key=lambda each: (bool(each.owner), bool(each.stun), each.hp))
     technique = _best_attack(fighter, foes, [each for each in usable if each.free] or usable)
-    stacked = "stacked" * ("stacked" in fighter.marks and not technique.free and not fighter.stun)
+    stacked = "stacked" if "stacked" in fighter.marks and not technique.free and not fighter.stun else ""
     targets = [each.name for each in (foes if technique.area else foes[:1])]
     return say("attack", target=targets, technique=technique.name, stacked=stacked)
 
@@ -109,7 +109,10 @@ def _best_defence(fighter: Shinobi, verb: str, jutsu: list[Jutsu]) -> tuple[floa
 
 
 def _answer(attack: Attack, fighter: Shinobi) -> Move:
-    """A counter is next turn's attack, made early. It is worth it when it also defends as well as anything else."""
+    """Picks an answer to an attack.
+
+    A counter is next turn's attack, made early. It is worth it when it also defends as well as anything else.
+    """
     battle, say = attack.battle, partial(Move.answering, fighter.name, "defence")
     merit, jutsu = _best_defence(fighter, "defend", _techniques(battle, fighter, "defence"))
     if fighter.has_a_turn_to_give and not fighter.stun:
@@ -123,7 +126,10 @@ def _answer(attack: Attack, fighter: Shinobi) -> Move:
 
 
 def _help(attack: Attack, helper: Shinobi) -> Move:
-    """A guard that costs no turn is always worth it. One that does is for a friend who is nearly down."""
+    """Decides whether to step in.
+
+    A guard that costs no turn is always worth it. One that does is for a friend who is nearly down.
+    """
     say = partial(Move.answering, helper.name, "help")
     unguarded = [each for each in attack.unanswered if each.side == helper.side and ("guard", each) not in attack.helps]
     if not unguarded:

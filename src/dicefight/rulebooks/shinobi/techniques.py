@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from dicefight.core.offers import Argument, Choice, Move, Offer, Option
-from dicefight.core.words import signed
+from dicefight.core.moves.offers import Argument, Choice, Move, Offer, Option
+from dicefight.core.text.words import signed
 from dicefight.rulebooks.shinobi.jutsu import WEAPON, Jutsu
 from dicefight.rulebooks.shinobi.rolls import Check
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi
@@ -27,7 +27,7 @@ def named(battle: Battle, fighter: Shinobi, move: Move) -> Jutsu | None:
 def _option(jutsu: Jutsu, barred: str = "", *, lowest: bool = False) -> Option:
     # Names are often written "Fire Style: Ember Dart", and the colon is easily left out.
     plain = (jutsu.name.replace(":", " "),) if ":" in jutsu.name else ()
-    return Option(jutsu.name, barred, aliases=plain + ("jutsu",) * lowest)
+    return Option(jutsu.name, barred, aliases=plain + (("jutsu",) if lowest else ()))
 
 
 def offers(
@@ -38,7 +38,7 @@ def offers(
     offer: Callable[[Jutsu, Choice], Offer],
     others: Sequence[Argument] = (),
 ) -> Iterator[Offer]:
-    """An offer for each technique that fits the verb, from `offer` and the argument that names it.
+    """Yields an offer for each technique that fits the verb, from `offer` and the argument that names it.
 
     The rest are understood too, with the verb's `others` arguments, so as to be refused with a reason.
     """

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dicefight.core.offers import Choice, Offer, aimed, keyword
+from dicefight.core.moves.offers import Choice, Offer, aimed, keyword
 from dicefight.rulebooks.shinobi import costs, rolls, techniques
 from dicefight.rulebooks.shinobi.jutsu import STRIKE, Jutsu
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi

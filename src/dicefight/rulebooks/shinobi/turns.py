@@ -1,9 +1,9 @@
 """S2 to S4, S23, S24: the order of turns, a turn, and the end of the fight."""
 
-from dicefight.core.initiative import next_in_round, settle_order
-from dicefight.core.notation import notation
-from dicefight.core.offers import Move
-from dicefight.core.table import Question, Table
+from dicefight.core.dice.notation import notation
+from dicefight.core.engine.initiative import next_in_round, settle_order
+from dicefight.core.engine.table import Question, Table
+from dicefight.core.moves.offers import Move
 from dicefight.rulebooks.shinobi import conditions, costs, effects, events, hits, techniques
 from dicefight.rulebooks.shinobi.attacks import attack
 from dicefight.rulebooks.shinobi.escapes import escape

@@ -6,18 +6,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel
 
-from dicefight.core.names import REFEREE
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.sheets import Form, Whole, spelt
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.sheets import Form, Whole, spelt
+from dicefight.core.text.names import REFEREE
 from dicefight.rulebooks import rulebook
-from dicefight.service import challenges, clocks, line_ups, seats, tokens
-from dicefight.service.bout import Bout
+from dicefight.service import tokens
 from dicefight.service.chat.feeds import Feeds
 from dicefight.service.chat.holds import Holds, Person, seat_subject
+from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError, NotFoundError
-from dicefight.service.fights import Fights
-from dicefight.service.line_ups import LineUp
-from dicefight.service.record import Arrangement, Ticket
+from dicefight.service.fights.record import Arrangement, Ticket
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.play import clocks
+from dicefight.service.setting_up import challenges, line_ups, seats
+from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.store.chat import CHALLENGES, Challenge
 
 _KEPT_SECONDS = 86_400
@@ -73,7 +75,7 @@ class CallOut:
 @dataclass(frozen=True)
 class Answered:
     call_out: CallOut
-    bout: Bout | None = None  # once everyone has accepted
+    stored_fight: StoredFight | None = None  # once everyone has accepted
     codes: list[tuple[Person, str | None]] = field(default_factory=list)  # for their seats in it
 
 
@@ -95,7 +97,7 @@ class CallOuts:
             return self._save_or_begin(call_out)
 
     def open_to(self, who: Person, channel: str, id_prefix: str) -> list[tuple[CallOut, int]]:
-        """Their call-outs in a channel, or in any, the latest first. Each comes with the number of their part."""
+        """Finds their call-outs in a channel, or in any, the latest first. Each comes with the number of their part."""
         held = (each.partition("/") for each in self.holds.of(who, "challenge"))
         parts = {key: int(number) for key, _, number in held}
         with self.fights.database.reading() as connection:
@@ -132,25 +134,27 @@ class CallOuts:
 
     def _begin(self, call_out: CallOut) -> Answered:
         fights, request = self.fights, call_out.request
-        bout = line_ups.agreed(fights, _line_up(request), call_out.channel).bout
-        codes, consents = [], [each.key for each in bout.setup.consents]
+        stored_fight = line_ups.agreed(fights, _line_up(request), call_out.channel).stored_fight
+        codes, consents = [], [each.key for each in stored_fight.setup.consents]
         # The referee is seated first, so that the fight waits for their word.
         for number, part in reversed(list(enumerate(request.parts))):
             if not (hold := self.holds.get(call_out.subject(number))):
                 continue
             if hold.dropped:
                 raise ConflictError(f"{hold.nick} has left since the challenge was made. Make it again.")
-            ticket = Ticket(bout.id, bout.record.holder((part.fighter or {}).get("name", REFEREE)))
+            ticket = Ticket(stored_fight.id, stored_fight.record.holder((part.fighter or {}).get("name", REFEREE)))
             person = Person(hold.nick, (hold.identity,))
-            codes.append((person, self.holds.give(seat_subject(bout.id, ticket.player), person, with_a_code=True)))
+            codes.append(
+                (person, self.holds.give(seat_subject(stored_fight.id, ticket.player), person, with_a_code=True))
+            )
             seats.take(fights, ticket)
             if not part.referee:
                 challenges.accept(fights, ticket, consents=consents)
         if request.ways.referee:
-            challenges.give_the_word(fights, Ticket(bout.id, bout.record.holder(REFEREE)))
+            challenges.give_the_word(fights, Ticket(stored_fight.id, stored_fight.record.holder(REFEREE)))
         self.remove(call_out)
-        Feeds(fights.community, self.holds.network).follow(bout.id, call_out.channel)
-        return Answered(call_out, bout, codes)
+        Feeds(fights.community, self.holds.network).follow(stored_fight.id, call_out.channel)
+        return Answered(call_out, stored_fight, codes)
 
 
 def _loaded(stored: Challenge) -> CallOut:

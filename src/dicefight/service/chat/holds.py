@@ -6,11 +6,12 @@ A nick is no identity. What a nick holds follows it through changes, and is drop
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from dicefight.service import credentials, tokens
-from dicefight.service.bout import Bout
+from dicefight.service import tokens
+from dicefight.service.accounts import credentials
 from dicefight.service.community import Community
 from dicefight.service.errors import NotFoundError
-from dicefight.service.record import Ticket
+from dicefight.service.fights.record import Ticket
+from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.tournaments import entering
 from dicefight.service.tournaments.plans import Entry
 from dicefight.store.accounts import ACCOUNTS, Account
@@ -98,10 +99,10 @@ class Holds:
         with self.community.database.reading() as connection:
             return ENTRANTS.all(connection, theirs | (ENTRANTS.c.account_id == account.id) if account else theirs)
 
-    def _subjects(self, bout: Bout, number: int) -> list[str]:
-        """Each way in which that player's seats can be held."""
-        player, billing = bout.record.players[number], bout.record.billing
-        subjects = [seat_subject(bout.id, number)]
+    def _subjects(self, stored_fight: StoredFight, number: int) -> list[str]:
+        """Lists each way in which that player's seats can be held."""
+        player, billing = stored_fight.record.players[number], stored_fight.record.billing
+        subjects = [seat_subject(stored_fight.id, number)]
         if player.account:
             subjects.append(f"account:{player.account}")
         if billing:
@@ -110,20 +111,27 @@ class Holds:
             subjects += [entrant_subject(each.id) for each in entered if each.stands]
         return subjects
 
-    def holders(self, bout: Bout, number: int) -> list[Hold]:
+    def holders(self, stored_fight: StoredFight, number: int) -> list[Hold]:
         with self.community.database.reading() as connection:
             return HOLDS.all(
-                connection, HOLDS.c.subject.in_(self._subjects(bout, number)), network=self.network, dropped=False
+                connection,
+                HOLDS.c.subject.in_(self._subjects(stored_fight, number)),
+                network=self.network,
+                dropped=False,
             )
 
-    def ticket(self, who: Person, bout: Bout) -> Ticket | None:
-        if seats := [each for each in self.of(who, "seat") if each.startswith(f"{bout.id}/")]:
-            return Ticket(bout.id, int(seats[0].partition("/")[2]))
-        if billing := bout.record.billing:
+    def ticket(self, who: Person, stored_fight: StoredFight) -> Ticket | None:
+        if seats := [each for each in self.of(who, "seat") if each.startswith(f"{stored_fight.id}/")]:
+            return Ticket(stored_fight.id, int(seats[0].partition("/")[2]))
+        if billing := stored_fight.record.billing:
             for entrant in self.entrants(who):
-                if entrant.bracket_id == billing.bracket and entrant.stands and entrant.name in bout.setup.names:
-                    return Ticket(bout.id, bout.record.holder(entrant.name))
-        return bout.ticket_of(self.account(who))
+                if (
+                    entrant.bracket_id == billing.bracket
+                    and entrant.stands
+                    and entrant.name in stored_fight.setup.names
+                ):
+                    return Ticket(stored_fight.id, stored_fight.record.holder(entrant.name))
+        return stored_fight.ticket_of(self.account(who))
 
     def rename(self, old: str, new: Person) -> None:
         with self.community.database.writing() as connection:
@@ -131,7 +139,7 @@ class Holds:
             HOLDS.change(connection, values, network=self.network, identity=old, dropped=False)
 
     def drop(self, identity: str = "") -> None:
-        """With no identity, all that any nick holds."""
+        """Drops what an identity holds, or with no identity all that any nick holds."""
         with self.community.database.writing() as connection:
             held = HOLDS.all(connection, HOLDS.c.identity.startswith(NICK), network=self.network, dropped=False)
             for each in held:

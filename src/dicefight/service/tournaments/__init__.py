@@ -1,1 +1,1 @@
-"""Running a tournament. The brackets' own logic is in dicefight.tournament."""
+"""Running a tournament. The brackets' own logic is in dicefight.brackets."""

@@ -5,29 +5,29 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from dicefight.core.names import find_name
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.words import listed, quoted
+from dicefight.brackets.draws import Draw
+from dicefight.brackets.pairings import NOBODY, Layout, Pairing, Verdict
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.text.names import find_name
+from dicefight.core.text.words import listed, quoted
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError, NotFoundError
 from dicefight.service.tournaments.organising import Held
 from dicefight.service.tournaments.plans import BracketPlan
-from dicefight.store.tournaments import ENTRANTS, FIXTURES, Bracket, Entrant, Fixture
-from dicefight.tournament.draws import Draw
-from dicefight.tournament.pairings import NOBODY, Layout, Pairing, Verdict
+from dicefight.store.tournaments import BOUTS, ENTRANTS, Bout, Bracket, Entrant
 
 
 @dataclass
 class Board:
     bracket: Bracket
     entrants: dict[str, Entrant]  # by id, in the order of signing up
-    fixtures: dict[str, Fixture]  # by key
+    bouts: dict[str, Bout]  # by key
 
     @classmethod
     def of(cls, held: Held, bracket: Bracket) -> "Board":
         entrants = ENTRANTS.all(held.connection, order=ENTRANTS.c.number, bracket_id=bracket.id)
-        fixtures = FIXTURES.all(held.connection, bracket_id=bracket.id)
-        return cls(bracket, {each.id: each for each in entrants}, {each.key: each for each in fixtures})
+        bouts = BOUTS.all(held.connection, bracket_id=bracket.id)
+        return cls(bracket, {each.id: each for each in entrants}, {each.key: each for each in bouts})
 
     @cached_property
     def plan(self) -> BracketPlan:
@@ -49,7 +49,7 @@ class Board:
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
-        decided = (each for each in self.fixtures.values() if each.result)
+        decided = (each for each in self.bouts.values() if each.result)
         return {each.key: Verdict(tuple(each.places), each.winner, each.drawn) for each in decided}
 
     def lay_out(self) -> Layout:
@@ -59,27 +59,30 @@ class Board:
         return self.entrants[self.bracket.places[place]]
 
     def names(self, pairing: Pairing) -> list[str]:
-        """A bout that is decided keeps the names that it had, whoever has stepped in since."""
+        """Gives the names in a pairing.
+
+        A bout that is decided keeps the names that it had, whoever has stepped in since.
+        """
         if pairing.verdict:
-            return [self.entrants[each].name for each in self.fixtures[pairing.key].entrants]
+            return [self.entrants[each].name for each in self.bouts[pairing.key].entrants]
         return [self.at(place).name if place >= 0 else "bye" if place == NOBODY else "" for place in pairing.places]
 
-    def billed(self, fixture: Fixture) -> str:
-        names = [self.entrants[each].name for each in fixture.entrants]
+    def billed(self, bout: Bout) -> str:
+        names = [self.entrants[each].name for each in bout.entrants]
         return " vs ".join(names) if len(names) == 2 else "the contest"
 
     def entrant(self, name: str, among: Iterable[Entrant] | None = None) -> Entrant:
-        """By id or name. Of two entries with one name, it is the one that stands."""
+        """Finds an entrant by id or name. Of two entries with one name, it is the one that stands."""
         known = sorted(self.entrants.values() if among is None else among, key=lambda each: each.stands)
         if found := next((each for each in known if each.id == name), None):
             return found
         by_name = {each.name: each for each in known}
         return by_name[find_name(name, list(by_name))]
 
-    def fixture(self, key: str) -> Fixture:
+    def bout(self, key: str) -> Bout:
         if not self.bracket.places:
             raise ConflictError(f"The bracket {quoted(self.plan.name)} has not started.")
-        if found := next((each for each in self.fixtures.values() if each.key.lower() == key.lower()), None):
+        if found := next((each for each in self.bouts.values() if each.key.lower() == key.lower()), None):
             return found
-        ready = listed(each.key for each in self.fixtures.values() if not each.result) or "none"
+        ready = listed(each.key for each in self.bouts.values() if not each.result) or "none"
         raise NotFoundError(f"No bout {quoted(key)} has both its entrants yet. Those to be fought now are: {ready}.")

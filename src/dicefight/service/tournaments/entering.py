@@ -4,15 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from dicefight.brackets.entries import Claim, Quota, lacking, over_quota, same
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.sheets import Form, Text, filled, key_of
-from dicefight.core.words import compared, fold, listed, quoted
-from dicefight.service import characters, tokens
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.sheets import Form, Text, filled, key_of
+from dicefight.core.text.words import compared, fold, listed, quoted
+from dicefight.service import tokens
+from dicefight.service.accounts import characters
 from dicefight.service.community import Community
+from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
-from dicefight.service.fights import Fights
 from dicefight.service.tournaments.boards import Board
 from dicefight.service.tournaments.organising import Held, changing, check_sheet, reading
 from dicefight.service.tournaments.plans import Availability, Entry
@@ -21,7 +23,6 @@ from dicefight.store import fights as stored
 from dicefight.store.accounts import Account
 from dicefight.store.characters import Character
 from dicefight.store.tournaments import ENTRANTS, Entrant, EntryStatus
-from dicefight.tournament.entries import Claim, Quota, lacking, over_quota, same
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class _Reason(Form):
 
 
 def enter(community: Community, by: Account | None, tournament_id: str, entry: Entry) -> Entered:
-    """For oneself; or, from the organiser and with a `player`, for someone else, who is then approved at once.
+    """Signs someone up: oneself, or from the organiser and with a `player`, someone else, who is then approved at once.
 
     With no account at all it is a `player` from chat, who enters themselves.
     """
@@ -82,7 +83,7 @@ def _character(community: Community, account: Account, name: str) -> Character:
 
 
 def _sheet(board: Board, entry: Entry, character: Character | None) -> dict[str, Any]:
-    """It is frozen for the whole bracket."""
+    """Makes an entrant's sheet. It is frozen for the whole bracket."""
     book = board.rulebook
     models: dict[str, Mapping[str, Any]] = {fold(label): sheet for label, sheet in book.ready_made.items()}
     given = entry.sheet or (character and character.sheets.get(book.key)) or models.get(fold(entry.ready_made), {})
@@ -97,7 +98,7 @@ def _sheet(board: Board, entry: Entry, character: Character | None) -> dict[str,
 
 
 def _check_room(held: Held, new: Entrant) -> None:
-    """Under the tournament's lock, so that two requests at once cannot both take the last room."""
+    """Checks the quotas and the bracket's size, under the lock, so that two cannot both take the last room."""
     plan = held.plan
     standing = [each for each in ENTRANTS.all(held.connection, tournament_id=new.tournament_id) if each.stands]
     claims = [Claim(each.player, each.name, each.bracket_id) for each in (new, *standing)]
@@ -127,7 +128,7 @@ def read(community: Community, entrant_id: str) -> Entrant:
 
 
 def own(community: Community, account: Account, entrant_id: str) -> Entrant:
-    """An entry that the account may act for: its own, or any in a tournament that it organises."""
+    """Finds an entry that the account may act for: its own, or any in a tournament that it organises."""
     entrant = read(community, entrant_id)
     with reading(community, entrant.tournament_id) as held:
         if entrant.account_id != account.id and not held.organised_by(account):
@@ -197,7 +198,7 @@ def new_link(fights: Fights, by: Account, entrant_id: str) -> str:
 def present_fight(community: Community, entrant: Entrant) -> str | None:
     with reading(community, entrant.tournament_id) as held:
         board = Board.of(held, held.bracket(entrant.bracket_id))
-    open_ = (each for each in board.fixtures.values() if entrant.id in each.entrants and not each.result)
+    open_ = (each for each in board.bouts.values() if entrant.id in each.entrants and not each.result)
     return next((each.fights[-1] for each in open_ if each.fights), None)
 
 
@@ -207,5 +208,7 @@ def seat_token(fights: Fights, link_token: str, fight_id: str) -> str:
     if fight_id != present_fight(fights.community, entrant):
         raise ConflictError(f"{entrant.name} has no such bout to fight now.")
     with fights.changing(fight_id) as change:
-        stored.issue_ticket(change.connection, tokens.digest(token), fight_id, change.bout.record.holder(entrant.name))
+        stored.issue_ticket(
+            change.connection, tokens.digest(token), fight_id, change.stored_fight.record.holder(entrant.name)
+        )
     return token

@@ -9,16 +9,16 @@ from sqlalchemy import Connection
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.setup import Setup
-from dicefight.core.sheets import filled
-from dicefight.core.words import did_you_mean, fold, listed, quoted
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.sheets import filled
+from dicefight.core.text.words import did_you_mean, fold, listed, quoted
 from dicefight.rulebooks import bracket_rulebook, short_name
 from dicefight.service import tokens
-from dicefight.service.accounts import require_organiser
+from dicefight.service.accounts.accounts import require_organiser
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
-from dicefight.service.line_ups import with_house_rules
+from dicefight.service.setting_up.line_ups import with_house_rules
 from dicefight.service.tournaments.plans import BracketPlan, Plan
 from dicefight.store.accounts import Account
 from dicefight.store.tournaments import BRACKETS, ENTRANTS, TOURNAMENTS, Bracket, Tournament
@@ -44,7 +44,7 @@ class Held:
         return BRACKETS.all(self.connection, order=BRACKETS.c.number, tournament_id=self.tournament.id)
 
     def bracket(self, name: str) -> Bracket:
-        """By its id or name. With only one, the name may be left out."""
+        """Finds a bracket by its id or name. With only one, the name may be left out."""
         brackets = self.brackets
         names = [each.plan["name"] for each in brackets]
         for each in brackets:
@@ -77,7 +77,7 @@ def reading(community: Community, tournament_id: str) -> Iterator[Held]:
 
 @contextmanager
 def changing(community: Community, tournament_id: str, by: Account | None = None) -> Iterator[Held]:
-    """One transaction, with the tournament locked before any of its fights. `by` has to be its organiser."""
+    """Opens one transaction, with the tournament locked before any of its fights. `by` has to be its organiser."""
     with community.database.writing() as connection:
         held = _found(connection, tournament_id, lock=True)
         if by:
@@ -154,7 +154,7 @@ def _check_changeable(held: Held, bracket: Bracket, book: Rulebook[Any], options
 
 
 def check_sheet(book: Rulebook[Any], sheet: Mapping[str, Any], options: Mapping[str, Any]) -> None:
-    """By setting up a bout, so that none fails to be made in the middle of the event."""
+    """Checks a sheet by setting up a bout, so that none fails to be made in the middle of the event."""
     Setup.checked(book, [sheet, {**next(iter(book.ready_made.values()), {}), "name": "an opponent"}], options)
 
 

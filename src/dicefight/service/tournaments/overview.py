@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from dicefight.brackets.pairings import NOBODY, Format, Pairing
 from dicefight.service.community import Community
 from dicefight.service.tournaments.boards import Board
 from dicefight.service.tournaments.organising import reading
 from dicefight.service.tournaments.plans import BracketPlan, Plan
 from dicefight.store.accounts import Account
-from dicefight.store.tournaments import Entrant, EntryStatus, Fixture
-from dicefight.tournament.pairings import NOBODY, Format, Pairing
+from dicefight.store.tournaments import Bout, Entrant, EntryStatus
 
 BoutStatus = Literal["waiting", "bye", "ready", "live", "fought", "recorded", "walkover", "drawn", "absent"]
 
@@ -145,16 +145,16 @@ def entry_shown(entrant: Entrant, seed: int | None = None, private: bool = True)
     )
 
 
-def _status(pairing: Pairing, fixture: Fixture) -> BoutStatus:
-    if fixture.result:
-        return fixture.result if fixture.winner >= 0 else "drawn" if fixture.drawn else "absent"
+def _status(pairing: Pairing, bout: Bout) -> BoutStatus:
+    if bout.result:
+        return bout.result if bout.winner >= 0 else "drawn" if bout.drawn else "absent"
     if NOBODY in pairing.places:
         return "bye"
-    return "waiting" if not pairing.ready else "live" if fixture.live else "ready"
+    return "waiting" if not pairing.ready else "live" if bout.live else "ready"
 
 
 def _bout(board: Board, pairing: Pairing) -> BoutShown:
-    fixture, names = board.fixtures.get(pairing.key) or Fixture("", "", [], []), board.names(pairing)
+    bout, names = board.bouts.get(pairing.key) or Bout("", "", [], []), board.names(pairing)
     return BoutShown(
         key=pairing.key,
         round=pairing.round,
@@ -162,11 +162,11 @@ def _bout(board: Board, pairing: Pairing) -> BoutShown:
         section=pairing.section,
         fed_by=pairing.fed_by,
         fighters=names,
-        entrants=fixture.entrants,
-        status=_status(pairing, fixture),
+        entrants=bout.entrants,
+        status=_status(pairing, bout),
         winner=names[pairing.places.index(pairing.winner)] if pairing.winner >= 0 else None,
-        fight=fixture.fights[-1] if fixture.fights else None,
-        at=fixture.at,
-        proposed_at=fixture.proposed_at,
-        proposed_by=fixture.proposed_by,
+        fight=bout.fights[-1] if bout.fights else None,
+        at=bout.at,
+        proposed_at=bout.proposed_at,
+        proposed_by=bout.proposed_by,
     )

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
+from dicefight.brackets import schedules
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.sheets import Form, Name, Text, Whole, spelt
-from dicefight.service import clocks
-from dicefight.tournament import schedules
+from dicefight.core.rules.sheets import Form, Name, Text, Whole, spelt
+from dicefight.service.play import clocks
 
 
 def _seconds(value: object) -> object:

@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from dicefight.core.names import REFEREE
-from dicefight.core.setup import Setup
-from dicefight.service import challenges, making
-from dicefight.service.bout import Bout
-from dicefight.service.challenges import Parties
+from dicefight.brackets.pairings import NOBODY, Layout, Pairing
+from dicefight.core.rules.setup import Setup
+from dicefight.core.text.names import REFEREE
+from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError
-from dicefight.service.events import CalledOff
-from dicefight.service.fights import Fights
-from dicefight.service.record import Arrangement, Billing
+from dicefight.service.fights.events import CalledOff
+from dicefight.service.fights.record import Arrangement, Billing
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.play import making
+from dicefight.service.setting_up import challenges
+from dicefight.service.setting_up.challenges import Parties
 from dicefight.service.tournaments.boards import Board
 from dicefight.service.tournaments.organising import Held, changing
-from dicefight.store.tournaments import BRACKETS, FIXTURES, Fixture, Result
-from dicefight.tournament.pairings import NOBODY, Layout, Pairing
+from dicefight.store.tournaments import BOUTS, BRACKETS, Bout, Result
 
 
 @dataclass
@@ -43,41 +44,41 @@ class Progress:
         bracket.ended_at = (bracket.ended_at or self.fights.community.clock()) if layout.over else None
         BRACKETS.put(self.held.connection, bracket)
 
-    def decide(self, fixture: Fixture, result: Result, winner: int, drawn: bool = False, why: str = "") -> None:
-        fixture.result, fixture.winner, fixture.drawn, fixture.rated_at = result, winner, drawn, None
-        fixture.begun |= result != "walkover"
-        self.save(fixture)
-        self._close_fight(fixture, why)
+    def decide(self, bout: Bout, result: Result, winner: int, drawn: bool = False, why: str = "") -> None:
+        bout.result, bout.winner, bout.drawn, bout.rated_at = result, winner, drawn, None
+        bout.begun |= result != "walkover"
+        self.save(bout)
+        self._close_fight(bout, why)
 
-    def save(self, fixture: Fixture) -> None:
-        self.board.fixtures[fixture.key] = fixture
-        FIXTURES.put(self.held.connection, fixture)
+    def save(self, bout: Bout) -> None:
+        self.board.bouts[bout.key] = bout
+        BOUTS.put(self.held.connection, bout)
 
-    def has_begun(self, fixture: Fixture) -> bool:
+    def has_begun(self, bout: Bout) -> bool:
         """The fight is asked too, under its lock, since the bracket hears of it only a moment later."""
-        if fixture.begun or not fixture.fights:
-            return fixture.begun
-        with self.fights.changing(fixture.fights[-1]) as change:
-            return change.bout.match is not None
+        if bout.begun or not bout.fights:
+            return bout.begun
+        with self.fights.changing(bout.fights[-1]) as change:
+            return change.stored_fight.match is not None
 
     def _drop_what_no_longer_fits(self, layout: Layout) -> None:
         """The one guard for corrections, swaps and substitutes: none may change a bout that has begun."""
         board, pairings = self.board, {each.key: each for each in layout.pairings}
-        for fixture in list(board.fixtures.values()):
-            pairing = pairings.get(fixture.key)
-            same_places = pairing is not None and list(pairing.places) == fixture.places
-            if same_places and (fixture.result or fixture.entrants == [board.at(each).id for each in fixture.places]):
+        for bout in list(board.bouts.values()):
+            pairing = pairings.get(bout.key)
+            same_places = pairing is not None and list(pairing.places) == bout.places
+            if same_places and (bout.result or bout.entrants == [board.at(each).id for each in bout.places]):
                 continue
-            if self.has_begun(fixture):
-                raise ConflictError(f"That would change bout {fixture.key}, {board.billed(fixture)}, which has begun.")
-            self._close_fight(fixture, "the bracket has changed")
-            del board.fixtures[fixture.key]
-            FIXTURES.remove(self.held.connection, bracket_id=board.bracket.id, key=fixture.key)
+            if self.has_begun(bout):
+                raise ConflictError(f"That would change bout {bout.key}, {board.billed(bout)}, which has begun.")
+            self._close_fight(bout, "the bracket has changed")
+            del board.bouts[bout.key]
+            BOUTS.remove(self.held.connection, bracket_id=board.bracket.id, key=bout.key)
 
-    def _fixture(self, pairing: Pairing) -> Fixture:
+    def _bout(self, pairing: Pairing) -> Bout:
         board, places = self.board, list(pairing.places)
-        made = Fixture(board.bracket.id, pairing.key, places, [board.at(each).id for each in places])
-        return board.fixtures.get(pairing.key, made)
+        made = Bout(board.bracket.id, pairing.key, places, [board.at(each).id for each in places])
+        return board.bouts.get(pairing.key, made)
 
     def _give_walkovers(self, layout: Layout) -> bool:
         out, given = self.board.out, False
@@ -86,7 +87,7 @@ class Progress:
             if pairing.ready and len(present) < 2:
                 gone = next(self.board.at(place) for place in pairing.places if place in out)
                 winner = present[0] if present else NOBODY
-                self.decide(self._fixture(pairing), "walkover", winner, why=f"{gone.name} is {gone.status}")
+                self.decide(self._bout(pairing), "walkover", winner, why=f"{gone.name} is {gone.status}")
                 given = True
         return given
 
@@ -97,15 +98,15 @@ class Progress:
         return paired is not draw
 
     def _prepare(self, pairing: Pairing) -> None:
-        fixture = self._fixture(pairing)
-        if not fixture.fights:
-            self.make_fight(fixture, pairing.title)
+        bout = self._bout(pairing)
+        if not bout.fights:
+            self.make_fight(bout, pairing.title)
         if len(pairing.places) > 2 and self.board.out:
-            self._excuse_from_contest(fixture)
+            self._excuse_from_contest(bout)
 
-    def make_fight(self, fixture: Fixture, title: str) -> None:
+    def make_fight(self, bout: Bout, title: str) -> None:
         board, tournament = self.board, self.held.tournament
-        entrants = [board.entrants[each] for each in fixture.entrants]
+        entrants = [board.entrants[each] for each in bout.entrants]
         setup = Setup.checked(board.rulebook, [each.sheet for each in entrants], board.plan.options)
         accounts = {each.name: each.account_id for each in entrants if each.account_id}
         arrangement = Arrangement(
@@ -117,75 +118,78 @@ class Progress:
         )
         characters = {each.name: each.character_id for each in entrants if each.character_id}
         parties = Parties(accounts | {REFEREE: tournament.account_id or ""}, characters)
-        made = challenges.create(self.fights, setup, arrangement, parties, board.plan.house_rules).bout
+        made = challenges.create(self.fights, setup, arrangement, parties, board.plan.house_rules).stored_fight
         with self.fights.changing(made.id) as change:
-            record = change.bout.record
+            record = change.stored_fight.record
             billed = f"{tournament.plan['name']}, {board.plan.name}: {title}"
-            record.billing = Billing(tournament.id, board.bracket.id, fixture.key, billed)
-            change.bout.change_player(record.holder(REFEREE), replace(record.referee, taken=True))
-        fixture.fights = [*fixture.fights, made.id]
-        self.save(fixture)
+            record.billing = Billing(tournament.id, board.bracket.id, bout.key, billed)
+            change.stored_fight.change_player(record.holder(REFEREE), replace(record.referee, taken=True))
+        bout.fights = [*bout.fights, made.id]
+        self.save(bout)
 
-    def _excuse_from_contest(self, fixture: Fixture) -> None:
-        """Whoever is out holds nobody up, and forfeits as soon as it begins."""
-        with self.fights.changing(fixture.fights[-1]) as change:
-            bout, record = change.bout, change.bout.record
+    def _excuse_from_contest(self, bout: Bout) -> None:
+        """Takes those who are out from an all-in contest.
+
+        Whoever is out holds nobody up, and forfeits as soon as it begins.
+        """
+        with self.fights.changing(bout.fights[-1]) as change:
+            stored_fight, record = change.stored_fight, change.stored_fight.record
             gone = {self.board.at(place).name: self.board.at(place).status for place in sorted(self.board.out)}
             for number, player in enumerate(record.players):
                 if player.fighters and gone.keys() >= set(player.fighters):
-                    bout.change_player(number, replace(player, accepted=True))
+                    stored_fight.change_player(number, replace(player, accepted=True))
             for name, status in gone.items():
-                if bout.status == "live" and bout.fight.named(name).in_fight:
+                if stored_fight.status == "live" and stored_fight.fight.named(name).in_fight:
                     making.impose(change, f'forfeit "{name}" | {status}')
 
-    def _close_fight(self, fixture: Fixture, why: str) -> None:
-        if not fixture.fights:
+    def _close_fight(self, bout: Bout, why: str) -> None:
+        if not bout.fights:
             return
-        with self.fights.changing(fixture.fights[-1]) as change:
-            bout = change.bout
-            if bout.status == "challenge":
-                bout.record.declined = True
-                bout.note(CalledOff(why))
-            elif bout.status == "live" and fixture.winner >= 0:
-                won = self.board.entrants[fixture.entrants[fixture.places.index(fixture.winner)]]
+        with self.fights.changing(bout.fights[-1]) as change:
+            stored_fight = change.stored_fight
+            if stored_fight.status == "challenge":
+                stored_fight.record.declined = True
+                stored_fight.note(CalledOff(why))
+            elif stored_fight.status == "live" and bout.winner >= 0:
+                won = self.board.entrants[bout.entrants[bout.places.index(bout.winner)]]
                 making.impose(change, f'end "{won.name}" | {why}')
-            elif bout.status == "live":
+            elif stored_fight.status == "live":
                 making.impose(change, f"end | {why}")
-            mark_reported(bout)
+            mark_reported(stored_fight)
 
-    def hear(self, bout: Bout, billing: Billing) -> None:
+    def hear(self, stored_fight: StoredFight, billing: Billing) -> None:
         board = self.board
-        fixture = board.fixtures.get(billing.key)
-        if not fixture or fixture.result or fixture.fights[-1:] != [bout.id] or not bout.match:
+        bout = board.bouts.get(billing.key)
+        if not bout or bout.result or bout.fights[-1:] != [stored_fight.id] or not stored_fight.match:
             return
-        fixture.begun, fixture.live = True, not bout.fight.result
-        if result := bout.fight.result:
+        bout.begun, bout.live = True, not stored_fight.fight.result
+        if result := stored_fight.fight.result:
             won = [
                 p
-                for p, each in zip(fixture.places, fixture.entrants, strict=True)
+                for p, each in zip(bout.places, bout.entrants, strict=True)
                 if board.entrants[each].name in result.winners
             ]
             if won or not board.draw.eliminates:
-                self.decide(fixture, "fought", won[0] if won else NOBODY, drawn=not won)
-                fixture.rated_at = None if board.plan.table_dice else bout.now
+                self.decide(bout, "fought", won[0] if won else NOBODY, drawn=not won)
+                bout.rated_at = None if board.plan.table_dice else stored_fight.now
             else:
-                self.make_fight(fixture, "fought again after a draw")
-        self.save(fixture)
+                self.make_fight(bout, "fought again after a draw")
+        self.save(bout)
 
 
-def mark_reported(bout: Bout) -> None:
-    if bout.record.billing:
-        bout.record.billing = replace(bout.record.billing, reported=bout.report)
+def mark_reported(stored_fight: StoredFight) -> None:
+    if stored_fight.record.billing:
+        stored_fight.record.billing = replace(stored_fight.record.billing, reported=stored_fight.report)
 
 
 def collect(fights: Fights, fight_id: str) -> None:
     """Tells a fight's bracket how it stands. Both change in one transaction, so a result counts exactly once."""
-    bout = fights.read(fight_id)
-    if not (billing := bout.record.billing) or not bout.unreported:
+    stored_fight = fights.read(fight_id)
+    if not (billing := stored_fight.record.billing) or not stored_fight.unreported:
         return
     with changing(fights.community, billing.tournament) as held:
         progress = Progress.of(fights, held, billing.bracket)
         with fights.changing(fight_id) as change:
-            mark_reported(change.bout)
-        progress.hear(change.bout, billing)
+            mark_reported(change.stored_fight)
+        progress.hear(change.stored_fight, billing)
         progress.settle()

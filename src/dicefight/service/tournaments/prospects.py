@@ -7,18 +7,18 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from dicefight.core.position import Position
-from dicefight.core.setup import Setup
+from dicefight.brackets.draws import Draw
+from dicefight.brackets.pairings import NOBODY, Pairing, Verdict
+from dicefight.core.engine.position import Position
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import chances
 from dicefight.odds.playouts import Playout, computer_for
 from dicefight.rulebooks import rulebook
+from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError
-from dicefight.service.fights import Fights
 from dicefight.service.tournaments.boards import Board
 from dicefight.service.tournaments.organising import reading
-from dicefight.tournament.draws import Draw
-from dicefight.tournament.pairings import NOBODY, Pairing, Verdict
 
 _SECONDS, _MOST_RUNS = 3, 5000
 
@@ -60,7 +60,7 @@ class _Rest:
         return layout.champion
 
     def _winner(self, bout: Pairing, random: Random) -> int:
-        """A fight with no winner goes to either."""
+        """Plays one bout out. A fight with no winner goes to either."""
         present = [place for place in bout.places if place not in self.out]
         if len(present) < 2:
             return present[0] if present else NOBODY
@@ -84,9 +84,9 @@ def prospects(fights: Fights, tournament_id: str, bracket: str) -> Future[Prospe
         board = Board.of(held, held.bracket(bracket))
     if not board.bracket.places:
         raise ConflictError("There are no chances until the bracket has started.")
-    live = {key: fights.read(each.fights[-1]) for key, each in board.fixtures.items() if each.live and not each.result}
-    under_way = {key: bout.playing.position for key, bout in live.items() if bout.match}
+    live = {key: fights.read(each.fights[-1]) for key, each in board.bouts.items() if each.live and not each.result}
+    under_way = {key: stored_fight.playing.position for key, stored_fight in live.items() if stored_fight.match}
     sheets = [board.at(place).sheet for place in range(len(board.bracket.places))]
     rest = _Rest(board.bracket.rules, board.plan.options, sheets, board.draw, board.verdicts, board.out, under_way)
     key = "bracket", board.bracket.id, held.tournament.revision, tuple(each.entry for each in under_way.values())
-    return fights.analyst.ask(key, rest.prospects)
+    return fights.odds_pool.ask(key, rest.prospects)

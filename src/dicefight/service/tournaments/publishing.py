@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from typing import Literal
 
-from dicefight.core.story import Line, line, name
+from dicefight.core.story.spans import Line, line, name
 from dicefight.files.posts import STYLES
 from dicefight.files.spreadsheets import csv_text
 from dicefight.service.tournaments.overview import BracketShown, Overview
@@ -13,7 +13,7 @@ from dicefight.service.tournaments.overview import BracketShown, Overview
 Export = Literal["bbcode", "markdown", "text", "csv", "roster"]
 
 
-def export(event: Overview, style: Export) -> str:
+def export(tournament: Overview, style: Export) -> str:
     if style == "csv":
         head = ("bracket", "bout", "round", "title", "fighter", "opponent", "status", "winner")
         rows = [
@@ -27,19 +27,21 @@ def export(event: Overview, style: Export) -> str:
                 bout.status,
                 bout.winner,
             )
-            for bracket in event.brackets
+            for bracket in tournament.brackets
             for bout in bracket.bouts
         ]
         return csv_text([head, *rows])
     if style == "roster":
         entries = [
             (each.player, each.name, each.race, each.weapon, bracket.plan.name, each.availability)
-            for bracket in event.brackets
+            for bracket in tournament.brackets
             for each in bracket.entries
             if each.status in ("pending", "approved")
         ]
         return csv_text([("player", "character", "race", "weapon", "bracket", "availability"), *entries])
-    return STYLES[style].post(event.plan.name, (each for bracket in event.brackets for each in _lines(bracket)))
+    return STYLES[style].post(
+        tournament.plan.name, (each for bracket in tournament.brackets for each in _lines(bracket))
+    )
 
 
 def _lines(bracket: BracketShown) -> Iterator[Line]:
@@ -57,13 +59,13 @@ def _lines(bracket: BracketShown) -> Iterator[Line]:
         yield line(f"Champion: {bracket.champion}", tone="end")
 
 
-def calendar(event: Overview, link: Callable[[str], str], now: float, entrant_id: str = "") -> str:
+def calendar(tournament: Overview, link: Callable[[str], str], now: float, entrant_id: str = "") -> str:
     """Times are in UTC, which each reader's calendar shows in their own zone."""
     from icalendar import Calendar, Event  # slow to import
 
     feed = Calendar(version="2.0", prodid="dicefight")
-    feed.add("x-wr-calname", event.plan.name)
-    for bracket in event.brackets:
+    feed.add("x-wr-calname", tournament.plan.name)
+    for bracket in tournament.brackets:
         for bout in bracket.bouts:
             if (
                 bout.at
@@ -72,11 +74,11 @@ def calendar(event: Overview, link: Callable[[str], str], now: float, entrant_id
             ):
                 booked = Event()
                 booked.add("uid", f"{bracket.id}-{bout.key}@dicefight")
-                booked.add("summary", f"{bout.billed}: {event.plan.name}, {bout.title}")
+                booked.add("summary", f"{bout.billed}: {tournament.plan.name}, {bout.title}")
                 booked.add("dtstamp", datetime.fromtimestamp(now, UTC))
-                booked.add("sequence", event.revision)
+                booked.add("sequence", tournament.revision)
                 booked.add("dtstart", datetime.fromtimestamp(bout.at, UTC))
-                booked.add("duration", timedelta(minutes=event.plan.bout_minutes))
+                booked.add("duration", timedelta(minutes=tournament.plan.bout_minutes))
                 booked.add("url", link(f"/f/{bout.fight}"))
                 feed.add_component(booked)
     text: str = feed.to_ical().decode()

@@ -6,10 +6,10 @@ They are worked out afresh from those bouts, so a corrected result corrects them
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from dicefight.brackets.entries import same
 from dicefight.service.community import Community
 from dicefight.store import tournaments as stored
 from dicefight.store.tournaments import Entrant
-from dicefight.tournament.entries import same
 
 UNRATED = 1000
 _SCALE = 40  # openskill's cautious estimate starts at 0, and moves by a few points a bout
@@ -25,7 +25,7 @@ class Rated:
 
 
 def key_of(entrant: Entrant) -> str:
-    """One character, from one tournament to the next."""
+    """Gives a key that follows one character from one tournament to the next."""
     return entrant.character_id or f"{same(entrant.player)}|{same(entrant.name)}"
 
 
@@ -33,13 +33,13 @@ def table(community: Community, rules: str) -> list[Rated]:
     from openskill.models import PlackettLuce, PlackettLuceRating
 
     with community.database.snapshot() as connection:
-        fixtures, everyone = stored.of_rulebook(connection, rules)
+        fought, everyone = stored.of_rulebook(connection, rules)
     model, entrants = PlackettLuce(), {each.id: each for each in everyone}
     skill: dict[str, PlackettLuceRating] = defaultdict(model.rating)
     bouts = Counter[str]()
-    for fixture in fixtures:
-        keys = [key_of(entrants[each]) for each in fixture.entrants]
-        ranks = [float(place != fixture.winner) for place in fixture.places]
+    for bout in fought:
+        keys = [key_of(entrants[each]) for each in bout.entrants]
+        ranks = [float(place != bout.winner) for place in bout.places]
         for key, [rating] in zip(keys, model.rate([[skill[key]] for key in keys], ranks), strict=True):
             skill[key] = rating
         bouts.update(keys)

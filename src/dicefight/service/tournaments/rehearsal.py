@@ -8,21 +8,22 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from dicefight.core.dice import Seed
-from dicefight.core.names import REFEREE
+from dicefight.brackets.leagues import usual_rounds
+from dicefight.core.dice.faces import Seed
+from dicefight.core.text.names import REFEREE
 from dicefight.odds.random_play import random_move
 from dicefight.rulebooks import bracket_rulebook
-from dicefight.service import challenges, moves
 from dicefight.service.community import Community
-from dicefight.service.fights import Fights
-from dicefight.service.record import Ticket
+from dicefight.service.context import Fights
+from dicefight.service.fights.record import Ticket
+from dicefight.service.play import moves
+from dicefight.service.setting_up import challenges
 from dicefight.service.tournaments import entering, organising, progress, running
 from dicefight.service.tournaments.organising import OPERATOR
 from dicefight.service.tournaments.overview import BoutShown, BracketShown, overview
 from dicefight.service.tournaments.plans import BracketPlan, Entry, Plan
 from dicefight.store.database import file_url
 from dicefight.store.upgrade import open_database
-from dicefight.tournament.leagues import usual_rounds
 
 ROUND_CAP = 30
 
@@ -35,7 +36,7 @@ class Rehearsal:
 
     @property
     def moves_end_to_end(self) -> int:
-        """If the bouts of each round are fought side by side."""
+        """How many moves the tournament takes, if the bouts of each round are fought side by side."""
         longest: dict[int, int] = {}
         for bout in self.bouts:
             longest[bout.round] = max(longest.get(bout.round, 0), self.moves[bout.key])
@@ -43,22 +44,22 @@ class Rehearsal:
 
 
 def rehearse(plan: BracketPlan, entrants: int, seed: str, report: Callable[[int, int], None]) -> Rehearsal:
-    """`report` is told how many bouts are done, and about how many there will be."""
+    """Plays a whole tournament. `report` is told how many bouts are done, and about how many there will be."""
     random, numbers = Random(seed), count()
     with (
         TemporaryDirectory() as folder,
         closing(open_database(file_url(Path(folder, "db")), durable=False)) as database,
     ):
         fights = Fights(Community(database, new_seed=lambda: Seed(f"{seed} {next(numbers)}")))
-        event = organising.create(fights.community, OPERATOR, Plan(name="Rehearsal"), [plan])
+        tournament = organising.create(fights.community, OPERATOR, Plan(name="Rehearsal"), [plan])
         models = cycle(bracket_rulebook(plan.rules).ready_made or [""])
         for number in range(1, entrants + 1):
             described = {"race": "human", "weapon": "any", "availability": "always", "ready_made": next(models)}
             entry = {"bracket": "", "name": f"Fighter {number}", "player": f"Player {number}", **described}
-            entering.enter(fights.community, OPERATOR, event, Entry.model_validate(entry))
-        running.start(fights, OPERATOR, event, "", seed=seed)
+            entering.enter(fights.community, OPERATOR, tournament, Entry.model_validate(entry))
+        running.start(fights, OPERATOR, tournament, "", seed=seed)
         played: dict[str, int] = {}
-        while (bracket := overview(fights.community, event).brackets[0]).status != "over":
+        while (bracket := overview(fights.community, tournament).brackets[0]).status != "over":
             for bout in bracket.bouts:
                 if bout.fight and not bout.decided:
                     report(len(played), _expected(bracket, entrants))
@@ -81,11 +82,11 @@ def _fight(fights: Fights, fight_id: str, random: Random) -> int:
     for player in range(referee.player):
         challenges.accept(fights, Ticket(fight_id, player))
     challenges.give_the_word(fights, referee)
-    bout, made = fights.read(fight_id), 0
-    while not bout.fight.result:
-        seat, text = random_move(bout.playing, random)
-        if bout.fight.round > ROUND_CAP:
-            seat, text = REFEREE, f'end "{random.choice(bout.fight.standing()).name}" | the round cap'
-        bout, made = moves.play(fights, Ticket(fight_id, record.holder(seat)), seat, text, None)[0], made + 1
+    stored_fight, made = fights.read(fight_id), 0
+    while not stored_fight.fight.result:
+        seat, text = random_move(stored_fight.playing, random)
+        if stored_fight.fight.round > ROUND_CAP:
+            seat, text = REFEREE, f'end "{random.choice(stored_fight.fight.standing()).name}" | the round cap'
+        stored_fight, made = moves.play(fights, Ticket(fight_id, record.holder(seat)), seat, text, None)[0], made + 1
     progress.collect(fights, fight_id)
     return made

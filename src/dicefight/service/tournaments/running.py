@@ -5,20 +5,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
+from dicefight.brackets.draws import lot
+from dicefight.brackets.pairings import NOBODY
 from dicefight.core.errors import SetupError
-from dicefight.core.names import REFEREE
-from dicefight.core.words import counted, listed, quoted, tidy
-from dicefight.service import challenges, tokens
+from dicefight.core.text.names import REFEREE
+from dicefight.core.text.words import counted, listed, quoted, tidy
+from dicefight.service import tokens
+from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError
-from dicefight.service.fights import Fights
-from dicefight.service.record import Ticket
+from dicefight.service.fights.record import Ticket
+from dicefight.service.setting_up import challenges
 from dicefight.service.tournaments import ratings
 from dicefight.service.tournaments.organising import changing
 from dicefight.service.tournaments.progress import Progress, collect
 from dicefight.store.accounts import Account
 from dicefight.store.tournaments import ENTRANTS, Entrant
-from dicefight.tournament.draws import lot
-from dicefight.tournament.pairings import NOBODY
 
 Seeding = Literal["random", "rating", "hand"]
 Undecided = Literal["draw", "absent"]
@@ -41,7 +42,10 @@ def start(
     seed: str = "",
     order: Sequence[str] = (),
 ) -> None:
-    """By hand, `order` names the top seeds. Whatever is left to chance is drawn from `seed`, which is published."""
+    """Draws a bracket and starts it.
+
+    By hand, `order` names the top seeds. Whatever is left to chance is drawn from `seed`, which is published.
+    """
     with _running(fights, by, tournament_id, bracket) as progress:
         board, field = progress.board, _field(progress)
         seed = "".join(filter(str.isprintable, tidy(seed[:100]))) or tokens.new_id()
@@ -81,13 +85,13 @@ def _field(progress: Progress) -> list[Entrant]:
 def give_the_order(fights: Fights, by: Account, tournament_id: str, bracket: str, key: str) -> str:
     """D27. The id of the fight that has begun."""
     with _running(fights, by, tournament_id, bracket) as progress:
-        fixture = progress.board.fixture(key)
-        if fixture.result:
-            raise ConflictError(f"Bout {fixture.key} is decided.")
-        bout = fights.read(fixture.fights[-1])
-        challenges.give_the_word(fights, Ticket(bout.id, bout.record.holder(REFEREE)))
-    collect(fights, bout.id)
-    return bout.id
+        bout = progress.board.bout(key)
+        if bout.result:
+            raise ConflictError(f"Bout {bout.key} is decided.")
+        stored_fight = fights.read(bout.fights[-1])
+        challenges.give_the_word(fights, Ticket(stored_fight.id, stored_fight.record.holder(REFEREE)))
+    collect(fights, stored_fight.id)
+    return stored_fight.id
 
 
 def record(
@@ -101,21 +105,21 @@ def record(
 ) -> None:
     """The result of a bout that was fought elsewhere or not at all, or a correction to any result."""
     with _running(fights, by, tournament_id, bracket) as progress:
-        board, fixture = progress.board, progress.board.fixture(key)
+        board, bout = progress.board, progress.board.bout(key)
         if bool(winner) == bool(undecided):
             raise SetupError("Give the winner, or else say that it was a draw or that both were absent.")
         if undecided == "draw" and board.draw.eliminates:
             raise ConflictError("This bracket needs a winner in every bout. Have it fought again, or name one.")
         place = NOBODY
         if winner:
-            won = board.entrant(winner, [board.entrants[each] for each in fixture.entrants])
-            place = fixture.places[fixture.entrants.index(won.id)]
-        if fixture.result and (fixture.winner, fixture.drawn) == (place, undecided == "draw"):
+            won = board.entrant(winner, [board.entrants[each] for each in bout.entrants])
+            place = bout.places[bout.entrants.index(won.id)]
+        if bout.result and (bout.winner, bout.drawn) == (place, undecided == "draw"):
             return
         if board.draw.format == "swiss":  # later rounds were paired from this result
-            played = next(each.round for each in board.lay_out().pairings if each.key == fixture.key)
+            played = next(each.round for each in board.lay_out().pairings if each.key == bout.key)
             board.bracket.rounds = board.bracket.rounds[:played]
-        progress.decide(fixture, "recorded", place, undecided == "draw", "the organiser has recorded its result")
+        progress.decide(bout, "recorded", place, undecided == "draw", "the organiser has recorded its result")
 
 
 def _placed(progress: Progress, name: str) -> tuple[int, Entrant]:
@@ -130,7 +134,7 @@ def swap(fights: Fights, by: Account, tournament_id: str, bracket: str, one: str
     with _running(fights, by, tournament_id, bracket) as progress:
         board, pair = progress.board, [_placed(progress, name) for name in (one, other)]
         for place, entrant in pair:
-            own = [each for each in board.fixtures.values() if place in each.places]
+            own = [each for each in board.bouts.values() if place in each.places]
             if not entrant.stands or any(each.result or progress.has_begun(each) for each in own):
                 raise ConflictError(f"{entrant.name} has had a bout or has left, so their seed cannot be swapped.")
         for (place, _), (_, entrant) in zip(pair, reversed(pair), strict=True):

@@ -2,29 +2,29 @@
 
 from dataclasses import replace
 
+from dicefight.brackets import schedules
+from dicefight.brackets.entries import same
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError
 from dicefight.service.tournaments.boards import Board
 from dicefight.service.tournaments.organising import Held, changing, reading
 from dicefight.service.tournaments.plans import Plan
 from dicefight.store.accounts import Account
-from dicefight.store.tournaments import ENTRANTS, FIXTURES, TOURNAMENTS, Entrant, Fixture
-from dicefight.tournament import schedules
-from dicefight.tournament.entries import same
+from dicefight.store.tournaments import BOUTS, ENTRANTS, TOURNAMENTS, Bout, Entrant
 
 
-def _open(board: Board, key: str, entrant: Entrant | None = None) -> Fixture:
-    fixture = board.fixture(key)
-    if fixture.result or (entrant and entrant.id not in fixture.entrants):
-        raise ConflictError(f"Bout {fixture.key} is decided, or is not yours.")
-    return fixture
+def _open(board: Board, key: str, entrant: Entrant | None = None) -> Bout:
+    bout = board.bout(key)
+    if bout.result or (entrant and entrant.id not in bout.entrants):
+        raise ConflictError(f"Bout {bout.key} is decided, or is not yours.")
+    return bout
 
 
-def _taken(held: Held, board: Board, fixture: Fixture, now: float) -> list[tuple[float, float]]:
+def _taken(held: Held, board: Board, bout: Bout, now: float) -> list[tuple[float, float]]:
     """The times of these people's other bouts, with any character and in any tournament."""
-    connection, people = held.connection, {same(board.entrants[each].player) for each in fixture.entrants}
-    others = FIXTURES.all(connection, FIXTURES.c.at > now - 86_400, result="")
-    others = [each for each in others if (each.bracket_id, each.key) != (fixture.bracket_id, fixture.key)]
+    connection, people = held.connection, {same(board.entrants[each].player) for each in bout.entrants}
+    others = BOUTS.all(connection, BOUTS.c.at > now - 86_400, result="")
+    others = [each for each in others if (each.bracket_id, each.key) != (bout.bracket_id, bout.key)]
     entrants = ENTRANTS.all(connection, ENTRANTS.c.bracket_id.in_({each.bracket_id for each in others}))
     events = {each.id: each.tournament_id for each in entrants if same(each.player) in people}
     plans = TOURNAMENTS.all(connection, TOURNAMENTS.c.id.in_(set(events.values())))
@@ -35,29 +35,29 @@ def _taken(held: Held, board: Board, fixture: Fixture, now: float) -> list[tuple
 def times_that_suit(community: Community, tournament_id: str, bracket: str, key: str) -> list[float]:
     with reading(community, tournament_id) as held:
         board, now = Board.of(held, held.bracket(bracket)), community.clock()
-        fixture = _open(board, key)
-        weeks = [schedules.Week(board.entrants[each].zone, board.entrants[each].hours) for each in fixture.entrants]
-        return schedules.times_that_suit(weeks, _taken(held, board, fixture, now), now, 60 * held.plan.bout_minutes)
+        bout = _open(board, key)
+        weeks = [schedules.Week(board.entrants[each].zone, board.entrants[each].hours) for each in bout.entrants]
+        return schedules.times_that_suit(weeks, _taken(held, board, bout, now), now, 60 * held.plan.bout_minutes)
 
 
 def propose(community: Community, entrant: Entrant, key: str, at: float) -> None:
-    """Naming the time that the other has proposed confirms it."""
+    """Proposes a time for a bout. Naming the time that the other has proposed confirms it."""
     with changing(community, entrant.tournament_id) as held:
         board, now = Board.of(held, held.bracket(entrant.bracket_id)), community.clock()
-        fixture = _open(board, key, entrant)
-        if len(fixture.entrants) > 2:
+        bout = _open(board, key, entrant)
+        if len(bout.entrants) > 2:
             raise ConflictError("The organiser sets the time of a contest.")
         if at < now:
             raise ConflictError("That time has passed.")
-        if schedules.clashes(at, 60 * held.plan.bout_minutes, _taken(held, board, fixture, now)):
+        if schedules.clashes(at, 60 * held.plan.bout_minutes, _taken(held, board, bout, now)):
             raise ConflictError("One of you has another bout at that time.")
-        if fixture.proposed_at == at and fixture.proposed_by != entrant.id:
-            FIXTURES.put(held.connection, replace(fixture, at=at, proposed_at=None, proposed_by=""))
+        if bout.proposed_at == at and bout.proposed_by != entrant.id:
+            BOUTS.put(held.connection, replace(bout, at=at, proposed_at=None, proposed_by=""))
         else:
-            FIXTURES.put(held.connection, replace(fixture, proposed_at=at, proposed_by=entrant.id))
+            BOUTS.put(held.connection, replace(bout, proposed_at=at, proposed_by=entrant.id))
 
 
 def set_time(community: Community, by: Account, tournament_id: str, bracket: str, key: str, at: float | None) -> None:
     with changing(community, tournament_id, by) as held:
-        fixture = _open(Board.of(held, held.bracket(bracket)), key)
-        FIXTURES.put(held.connection, replace(fixture, at=at, proposed_at=None, proposed_by=""))
+        bout = _open(Board.of(held, held.bracket(bracket)), key)
+        BOUTS.put(held.connection, replace(bout, at=at, proposed_at=None, proposed_by=""))

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
-from dicefight.service import accounts, credentials
+from dicefight.service.accounts import accounts, credentials
 from dicefight.store.accounts import Account, Role
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import bearer

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
-from dicefight.service import admin
+from dicefight.service.accounts import admin
 from dicefight.store.accounts import Role
 from dicefight.web.api.accounts import AccountOut
 from dicefight.web.api.schemas import Body

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
 from dicefight.rulebooks import rulebook
-from dicefight.service import accounts, characters, lobby
+from dicefight.service.accounts import accounts, characters
+from dicefight.service.fights import lobby
 from dicefight.store.characters import Character
 from dicefight.store.listings import Listing
 from dicefight.web.api.schemas import Body

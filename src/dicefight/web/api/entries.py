@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 from pydantic import AwareDatetime, BaseModel, Field
 
+from dicefight.brackets import schedules
 from dicefight.service.errors import ForbiddenError
 from dicefight.service.tournaments import entering, scheduling
 from dicefight.service.tournaments.overview import EntryShown, entry_shown
 from dicefight.service.tournaments.plans import Availability, Entry
 from dicefight.store.tournaments import Entrant, EntryStatus
-from dicefight.tournament import schedules
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import Bearer, bearer
 from dicefight.web.site import SignedIn, Visit, Visiting, signed_in

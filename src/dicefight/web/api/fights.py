@@ -5,16 +5,18 @@ from typing import Any, Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
-from dicefight.core.log import Entry
+from dicefight.core.engine.log import LogEntry
 from dicefight.rulebooks import rulebook
-from dicefight.service import challenges, fair_dice, line_ups, lobby, moves, seats, timeouts
-from dicefight.service.bout import Bout
-from dicefight.service.line_ups import LineUp
-from dicefight.service.record import Arrangement, Ticket
+from dicefight.service.fights import fair_dice, lobby
+from dicefight.service.fights.record import Arrangement, Ticket
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.play import moves, timeouts
+from dicefight.service.setting_up import challenges, line_ups, seats
+from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.store.listings import Listing
 from dicefight.web.api.schemas import Body, EntryOut, FightOut
 from dicefight.web.api.seated import ByToken, MaybeSeated, Seated, Watching, bearer
-from dicefight.web.following import PAGE, After, Stream, event, follow
+from dicefight.web.http.streams import PAGE, After, Stream, event, follow
 from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/fights", tags=["fights"])
@@ -60,14 +62,14 @@ def create_fight(visit: Visiting, body: FightIn) -> CreatedOut:
         rulebook(body.rules), body.fighters, body.options, body.house_rules, body.arrangement, body.referee
     )
     created = line_ups.challenge(visit.fights, line_up, visit.account, visit.address)
-    record = created.bout.record
+    record = created.stored_fight.record
     tokens = [(each, created.token(each.seats[0])) for each in record.players if challenges.has_link(record, each)]
     return CreatedOut(
-        fight=FightOut.of(visit.fights, created.bout, created.bout.ticket_of(visit.account)),
+        fight=FightOut.of(visit.fights, created.stored_fight, created.stored_fight.ticket_of(visit.account)),
         links=[
             LinkOut(seats=list(player.seats), token=token, url=visit.link(f"/s/{token}")) for player, token in tokens
         ],
-        spectator_url=visit.link(f"/f/{created.bout.id}"),
+        spectator_url=visit.link(f"/f/{created.stored_fight.id}"),
         links_url=visit.link(f"/links/{created.host_token}"),
     )
 
@@ -87,24 +89,24 @@ def read_fight_of_seat(visit: Visiting, ticket: ByToken) -> FightOut:
 
 
 @router.get("/{fight_id}")
-def read_fight(visit: Visiting, bout: Watching, ticket: MaybeSeated) -> FightOut:
-    return FightOut.of(visit.fights, bout, ticket)
+def read_fight(visit: Visiting, stored_fight: Watching, ticket: MaybeSeated) -> FightOut:
+    return FightOut.of(visit.fights, stored_fight, ticket)
 
 
 @router.get("/{fight_id}/entries")
-def read_entries(visit: Visiting, bout: Watching, after: After) -> list[EntryOut]:
+def read_entries(visit: Visiting, stored_fight: Watching, after: After) -> list[EntryOut]:
     """Up to 200 entries of the log, past the number `after`."""
-    return [EntryOut.of(bout, entry) for entry in visit.fights.log(bout, after, after + PAGE)]
+    return [EntryOut.of(stored_fight, entry) for entry in visit.fights.log(stored_fight, after, after + PAGE)]
 
 
 @router.get("/{fight_id}/live", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
-async def follow_entries(visit: Visiting, bout: Watching, after: After) -> Response:
+async def follow_entries(visit: Visiting, stored_fight: Watching, after: After) -> Response:
     """Each entry past `after` or Last-Event-ID, as it is made."""
-    return Stream(follow(visit.fights, bout.id, after, _as_events, "api"))
+    return Stream(follow(visit.fights, stored_fight.id, after, _as_events, "api"))
 
 
-def _as_events(bout: Bout, entries: list[Entry]) -> bytes:
-    return b"".join(event(EntryOut.of(bout, each).model_dump_json(), each.number) for each in entries)
+def _as_events(stored_fight: StoredFight, entries: list[LogEntry]) -> bytes:
+    return b"".join(event(EntryOut.of(stored_fight, each).model_dump_json(), each.number) for each in entries)
 
 
 @router.post("/{fight_id}/take")

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from dicefight.service import game_logs
+from dicefight.service.play import game_logs
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import Seated
 from dicefight.web.site import Visiting

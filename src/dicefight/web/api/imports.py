@@ -6,14 +6,14 @@ from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field
 
 from dicefight.core.errors import SetupError
+from dicefight.files.grids.reading import Upload
 from dicefight.files.rosters import check_roster
 from dicefight.files.rule_tables import TABLES
-from dicefight.files.tables.reading import Upload
 from dicefight.rulebooks import rulebook
 from dicefight.service import imports
 from dicefight.service.imports import Imported
 from dicefight.web.api.seated import bearer
-from dicefight.web.forms import read_posted
+from dicefight.web.presenters.forms import read_posted
 from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/imports", tags=["imports"], dependencies=[Depends(bearer)])

@@ -5,8 +5,8 @@ import asyncio
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from dicefight.service import moves
-from dicefight.service.bout import Status
+from dicefight.service.fights.stored_fight import Status
+from dicefight.service.play import moves
 from dicefight.web.api.fights import SeatIn
 from dicefight.web.api.schemas import EntryOut
 from dicefight.web.api.seated import Bearer, seat_of, ticket_if_any
@@ -34,9 +34,14 @@ async def make_move(request: Request, fight_id: str, token: Bearer, body: MoveIn
 
     def move() -> Response:  # in one piece, since each of FastAPI's steps would cost a change of thread
         ticket = seat_of(ticket_if_any(visit, fight_id, token))
-        bout, entry = moves.play(visit.fights, ticket, body.seat, body.move, body.key)
-        keys = {seat: bout.key(seat) for seat in bout.player(ticket).seats}
-        made = MovedOut(entry=EntryOut.of(bout, entry), status=bout.status, waiting_on=bout.waiting_on, keys=keys)
+        stored_fight, entry = moves.play(visit.fights, ticket, body.seat, body.move, body.key)
+        keys = {seat: stored_fight.key(seat) for seat in stored_fight.player(ticket).seats}
+        made = MovedOut(
+            entry=EntryOut.of(stored_fight, entry),
+            status=stored_fight.status,
+            waiting_on=stored_fight.waiting_on,
+            keys=keys,
+        )
         return Response(made.model_dump_json(), media_type="application/json")
 
     return await asyncio.wrap_future(visit.fights.batches.submit(move))

@@ -2,36 +2,36 @@
 
 from fastapi import APIRouter
 
-from dicefight.core.setup import Setup
+from dicefight.core.rules.setup import Setup
 from dicefight.odds.chances import Odds
 from dicefight.odds.history import History
 from dicefight.odds.lab import Finding
 from dicefight.rulebooks import rulebook
-from dicefight.service import forecasts
+from dicefight.service.fights import forecasts
 from dicefight.service.tournaments.prospects import Prospects, prospects
 from dicefight.web.api.fights import TermsIn
 from dicefight.web.api.seated import Seated, Watching
+from dicefight.web.http.waiting import worked_out
 from dicefight.web.site import Visiting
-from dicefight.web.waiting import worked_out
 
 router = APIRouter(tags=["odds"])
 
 
 @router.get("/fights/{fight_id}/odds")
-async def read_odds(visit: Visiting, bout: Watching) -> Odds:
-    return await worked_out(forecasts.chances, visit.fights, bout)
+async def read_odds(visit: Visiting, stored_fight: Watching) -> Odds:
+    return await worked_out(forecasts.chances, visit.fights, stored_fight)
 
 
 @router.get("/fights/{fight_id}/hint")
-async def read_hint(visit: Visiting, bout: Watching, ticket: Seated) -> Odds:
+async def read_hint(visit: Visiting, stored_fight: Watching, ticket: Seated) -> Odds:
     """The chance after each of your moves, where the fight allows hints."""
-    return await worked_out(forecasts.hint, visit.fights, bout, ticket)
+    return await worked_out(forecasts.hint, visit.fights, stored_fight, ticket)
 
 
 @router.get("/fights/{fight_id}/history")
-async def read_history(visit: Visiting, bout: Watching) -> History:
+async def read_history(visit: Visiting, stored_fight: Watching) -> History:
     """The odds over the fight; and after a Drache fight, the luck and what each slip cost."""
-    return await worked_out(forecasts.history, visit.fights, bout)
+    return await worked_out(forecasts.history, visit.fights, stored_fight)
 
 
 @router.get("/tournaments/{tournament_id}/brackets/{bracket}/chances")

@@ -1,7 +1,34 @@
 """Every part of the API. Routes are tried in order, so the busiest come first."""
 
-from importlib import import_module
+from dicefight.web.api import (
+    accounts,
+    admin,
+    characters,
+    entries,
+    fights,
+    game_logs,
+    house_rules,
+    imports,
+    moves,
+    odds,
+    records,
+    rulebooks,
+    tournaments,
+)
 
-_PARTS = """moves fights accounts admin characters entries game_logs house_rules imports odds records rulebooks
-    tournaments"""
-ROUTERS = [import_module(f"dicefight.web.api.{each}").router for each in _PARTS.split()]
+_MODULES = (
+    moves,
+    fights,
+    accounts,
+    admin,
+    characters,
+    entries,
+    game_logs,
+    house_rules,
+    imports,
+    odds,
+    records,
+    rulebooks,
+    tournaments,
+)
+ROUTERS = [each.router for each in _MODULES]

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from dicefight.rulebooks import all_rulebooks
-from dicefight.service import standing_orders
+from dicefight.service.play import standing_orders
 
 router = APIRouter(tags=["rulebooks"])
 

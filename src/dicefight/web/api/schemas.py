@@ -5,14 +5,15 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from dicefight.core.cards import Card
-from dicefight.core.log import Entry
-from dicefight.core.offers import Choice, Number, Offer, Option, Word
-from dicefight.core.story import Span
-from dicefight.service import clocks, fair_dice
-from dicefight.service.bout import Bout, Status
-from dicefight.service.fights import Fights
-from dicefight.service.record import Arrangement, Ticket
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.moves.offers import Choice, Number, Offer, Option, Word
+from dicefight.core.story.cards import Card
+from dicefight.core.story.spans import Span
+from dicefight.service.context import Fights
+from dicefight.service.fights import fair_dice
+from dicefight.service.fights.record import Arrangement, Ticket
+from dicefight.service.fights.stored_fight import Status, StoredFight
+from dicefight.service.play import clocks
 
 
 class Body(BaseModel):
@@ -100,20 +101,20 @@ class FightOut(BaseModel):
     yours: list[SeatOut] = Field(description="The seats that the request's token holds, once the fight has begun.")
 
     @classmethod
-    def of(cls, fights: Fights, bout: Bout, ticket: Ticket | None) -> "FightOut":
-        setup, record, fight, match = bout.setup, bout.record, bout.fight, bout.match
+    def of(cls, fights: Fights, stored_fight: StoredFight, ticket: Ticket | None) -> "FightOut":
+        setup, record, fight, match = stored_fight.setup, stored_fight.record, stored_fight.fight, stored_fight.match
         yours = [
             SeatOut(
                 seat=seat,
-                key=bout.key(seat),
+                key=stored_fight.key(seat),
                 offers=[OfferOut.of(s.topic, offer) for s in match.menu(seat) for offer in s.offers if not offer.quiet],
                 standing_orders=record.orders.get(seat, {}),
             )
-            for seat in (bout.player(ticket).seats if ticket else ())
+            for seat in (stored_fight.player(ticket).seats if ticket else ())
             if match and seat in match.seats
         ]
         return cls(
-            id=bout.id,
+            id=stored_fight.id,
             title=setup.title,
             rules=setup.rulebook.key,
             options=setup.options.written(),
@@ -123,22 +124,22 @@ class FightOut(BaseModel):
             terms=record.terms,
             consents={consent.key: consent.question for consent in setup.consents},
             players=[PlayerOut(seats=list(p.seats), taken=p.taken, accepted=p.accepted) for p in record.players],
-            status=bout.status,
+            status=stored_fight.status,
             outcome=fight.result.outcome if fight.result else None,
             winners=list(fight.result.winners) if fight.result else [],
-            waiting_on=bout.waiting_on,
-            awaiting=bout.awaiting,
+            waiting_on=stored_fight.waiting_on,
+            awaiting=stored_fight.awaiting,
             order=fight.order,
             fighters={each.name: setup.rulebook.status(fight, each) for each in fight.fighters},
-            cards={each.name: bout.card(fight, each) for each in fight.fighters},
+            cards={each.name: stored_fight.card(fight, each) for each in fight.fighters},
             last_entry=record.last_entry,
             last_hash=record.last_hash,
             seed_hash=record.seed.hash,
-            seed=fair_dice.revealed_seed(bout),
+            seed=fair_dice.revealed_seed(stored_fight),
             house_rules=record.house_rules,
             characters=record.characters,
             paused=record.clocks.paused,
-            seconds_left=clocks.seconds_left(bout, fights.uptime.now()) if record.arrangement.clock else {},
+            seconds_left=clocks.seconds_left(stored_fight, fights.uptime.now()) if record.arrangement.clock else {},
             yours=yours,
         )
 
@@ -161,7 +162,7 @@ class EntryOut(BaseModel):
     story: list[LineOut]
 
     @classmethod
-    def of(cls, bout: Bout, entry: Entry) -> "EntryOut":
+    def of(cls, stored_fight: StoredFight, entry: LogEntry) -> "EntryOut":
         return cls(
             number=entry.number,
             at=datetime.fromtimestamp(entry.at, UTC),
@@ -170,5 +171,7 @@ class EntryOut(BaseModel):
             throws=entry.throws,
             events=entry.events,
             hash=entry.hash,
-            story=[LineOut(text=x.plain, spans=list(x.spans), tone=x.tone, rule=x.rule) for x in bout.story(entry)],
+            story=[
+                LineOut(text=x.plain, spans=list(x.spans), tone=x.tone, rule=x.rule) for x in stored_fight.story(entry)
+            ],
         )

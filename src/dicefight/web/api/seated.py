@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Depends
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from dicefight.service.bout import Bout
 from dicefight.service.errors import ForbiddenError
-from dicefight.service.record import Ticket
+from dicefight.service.fights.record import Ticket
+from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.web.site import Visiting
 
 bearer = HTTPBearer(auto_error=False, description="An account's API token, or a seat's: the last part of its link.")
@@ -35,7 +35,7 @@ async def _seated(ticket: MaybeSeated) -> Ticket:
     return seat_of(ticket)  # async, or FastAPI would change threads for it
 
 
-def _bout(visit: Visiting, fight_id: str, _: MaybeSeated) -> Bout:
+def _bout(visit: Visiting, fight_id: str, _: MaybeSeated) -> StoredFight:
     return visit.fights.read(fight_id)
 
 
@@ -45,4 +45,4 @@ def _by_token(visit: Visiting, token: Bearer) -> Ticket:
 
 ByToken = Annotated[Ticket, Depends(_by_token)]
 Seated = Annotated[Ticket, Depends(_seated)]
-Watching = Annotated[Bout, Depends(_bout)]
+Watching = Annotated[StoredFight, Depends(_bout)]

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import AwareDatetime, BaseModel, Field
 
+from dicefight.brackets import schedules
 from dicefight.rulebooks import rulebook
 from dicefight.service.tournaments import organising, publishing, ratings, running, scheduling
 from dicefight.service.tournaments.overview import Overview, overview
 from dicefight.service.tournaments.plans import BracketPlan, Plan
-from dicefight.tournament import schedules
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import bearer
-from dicefight.web.downloads import tournament_download
+from dicefight.web.http.downloads import tournament_download
 from dicefight.web.site import SignedIn, Visit, Visiting
 
 router = APIRouter(tags=["tournaments"], dependencies=[Depends(bearer)])
@@ -149,12 +149,12 @@ def set_time(visit: Visiting, account: SignedIn, tournament_id: str, bracket: st
 def list_champions(visit: Visiting) -> list[ChampionOut]:
     return [
         ChampionOut(
-            tournament=ListedOut(id=event.id, name=event.plan["name"]),
+            tournament=ListedOut(id=tournament.id, name=tournament.plan["name"]),
             bracket=bracket.plan["name"],
             champion=bracket.champion,
             ended_at=bracket.ended_at,
         )
-        for event, bracket in organising.champions(visit.community)
+        for tournament, bracket in organising.champions(visit.community)
     ]
 
 

@@ -2,11 +2,12 @@
 
 from fastapi import APIRouter, Response
 
-from dicefight.service import accounts, credentials, push
-from dicefight.service.record import Ticket
+from dicefight.service.accounts import accounts, credentials
+from dicefight.service.background import push
+from dicefight.service.fights.record import Ticket
 from dicefight.store.accounts import Account
-from dicefight.web import cookies
-from dicefight.web.forms import Posted, Posting
+from dicefight.web.http import cookies
+from dicefight.web.presenters.forms import Posted, Posting
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = APIRouter(prefix="/account")
@@ -14,7 +15,7 @@ router = APIRouter(prefix="/account")
 
 def _page(visit: Visit, account: Account, new_token: str = "", chat_code: str = "") -> Response:
     return visit.page(
-        "account.html",
+        "account/account.html",
         tokens=credentials.api_tokens(visit.community, account),
         new_token=new_token,
         chat_code=chat_code,

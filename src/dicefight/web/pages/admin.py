@@ -4,9 +4,10 @@ from typing import get_args
 
 from fastapi import APIRouter, Response
 
-from dicefight.service import admin, bots
+from dicefight.service.accounts import admin
+from dicefight.service.chat import bots
 from dicefight.store.accounts import Account, Role
-from dicefight.web.forms import Posting
+from dicefight.web.presenters.forms import Posting
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = APIRouter(prefix="/admin")
@@ -16,7 +17,7 @@ _ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
 def _page(visit: Visit, account: Account, search: str = "", reset: tuple[str, str] | None = None) -> Response:
     settings = admin.read_settings(visit.community, account)
     found = admin.find_accounts(visit.community, account, search)
-    return visit.page("admin.html", settings=settings, accounts=found, roles=_ROLES, search=search, reset=reset)
+    return visit.page("account/admin.html", settings=settings, accounts=found, roles=_ROLES, search=search, reset=reset)
 
 
 @router.get("")
@@ -47,7 +48,9 @@ def change_account(visit: Visiting, account: SignedIn, posted: Posting) -> Respo
 
 @router.get("/bots")
 def bots_page(visit: Visiting, account: SignedIn) -> Response:
-    return visit.page("bots.html", bots={kind: bots.shown(visit.community, account, kind) for kind in bots.KINDS})
+    return visit.page(
+        "account/bots.html", bots={kind: bots.shown(visit.community, account, kind) for kind in bots.KINDS}
+    )
 
 
 @router.post("/bots")

@@ -4,9 +4,11 @@ from fastapi import APIRouter, Response
 
 from dicefight.core.errors import SetupError
 from dicefight.rulebooks import all_rulebooks, rulebook
-from dicefight.service import accounts, characters, imports, lobby
-from dicefight.web.forms import Posting, in_full
-from dicefight.web.pages.draft import Draft, Row
+from dicefight.service import imports
+from dicefight.service.accounts import accounts, characters
+from dicefight.service.fights import lobby
+from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.forms import Posting, in_full
 from dicefight.web.site import SignedIn, Visiting, see
 
 router = APIRouter(prefix="/characters")
@@ -17,7 +19,7 @@ def characters_page(visit: Visiting, search: str = "") -> Response:
     found = characters.find(visit.community, search)
     own = characters.of_account(visit.community, visit.account.id) if visit.account else []
     owners = accounts.names_of(visit.community, [each.account_id for each in found])
-    return visit.page("characters.html", own=own, found=found, owners=owners, search=search)
+    return visit.page("account/characters.html", own=own, found=found, owners=owners, search=search)
 
 
 @router.post("")
@@ -32,7 +34,7 @@ def character_page(visit: Visiting, character_id: str, before: float | None = No
     character = characters.read(visit.community, character_id)
     tally, fought = lobby.record(visit.community, character, visit.account, before)
     return visit.page(
-        "character.html",
+        "account/character.html",
         character=character,
         owner=accounts.names_of(visit.community, [character.account_id])[character.account_id],
         mine=visit.account and visit.account.id == character.account_id,
@@ -56,7 +58,7 @@ def change_character(visit: Visiting, account: SignedIn, character_id: str, post
 def sheet_page(visit: Visiting, account: SignedIn, character_id: str, rules: str) -> Response:
     character, book = characters.own(visit.community, account, character_id), rulebook(rules)
     row = Row(book, character.sheets.get(book.key, {}), left_out=characters.keys_not_kept(book))
-    return visit.page("sheet.html", character=character, row=row)
+    return visit.page("account/sheet.html", character=character, row=row)
 
 
 @router.post("/{character_id}/sheets/{rules}")
@@ -76,4 +78,4 @@ def save_sheet(visit: Visiting, account: SignedIn, character_id: str, rules: str
         with visit.trying(posted):
             characters.save_sheet(visit.community, account, character_id, book, None if posted["delete"] else row.sheet)
             return see(f"/characters/{character_id}")
-    return visit.page("sheet.html", character=character, row=row)
+    return visit.page("account/sheet.html", character=character, row=row)

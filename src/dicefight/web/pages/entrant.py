@@ -4,17 +4,17 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
 
-from dicefight.core.sheets import filled
+from dicefight.brackets import schedules
+from dicefight.core.rules.sheets import filled
 from dicefight.rulebooks import rulebook
-from dicefight.service import characters
+from dicefight.service.accounts import characters
 from dicefight.service.tournaments import entering, scheduling
 from dicefight.service.tournaments.overview import overview
 from dicefight.service.tournaments.plans import Availability, Entry
 from dicefight.store.tournaments import Entrant
-from dicefight.tournament import schedules
-from dicefight.web.forms import Posted, Posting
 from dicefight.web.pages.organiser import desk_page
-from dicefight.web.pages.tournaments import Event
+from dicefight.web.pages.tournaments import Shown
+from dicefight.web.presenters.forms import Posted, Posting
 from dicefight.web.site import SignedIn, Visiting, see, signed_in
 
 router = APIRouter()
@@ -25,21 +25,21 @@ def _availability(posted: Posted) -> dict[str, Any]:
 
 
 @router.get("/t/{tournament_id}/enter")
-def sign_up_page(visit: Visiting, account: SignedIn, event: Event) -> Response:
-    models = {label: label for each in event.brackets for label in rulebook(each.plan.rules).ready_made}
+def sign_up_page(visit: Visiting, account: SignedIn, tournament: Shown) -> Response:
+    models = {label: label for each in tournament.brackets for label in rulebook(each.plan.rules).ready_made}
     own = characters.of_account(visit.community, account.id)
-    return visit.page("enter.html", event=event, own=own, models=models, zones=schedules.zones())
+    return visit.page("tournament/enter.html", tournament=tournament, own=own, models=models, zones=schedules.zones())
 
 
 @router.post("/t/{tournament_id}/enter")
-def sign_up(visit: Visiting, account: SignedIn, event: Event, posted: Posting) -> Response:
+def sign_up(visit: Visiting, account: SignedIn, tournament: Shown, posted: Posting) -> Response:
     with visit.trying(posted):
         given = {key: posted[key] for key in ("bracket", "name", "race", "weapon", "player", "ready_made")}
-        made = entering.enter(visit.community, account, event.id, filled(Entry, given | _availability(posted), ""))
+        made = entering.enter(visit.community, account, tournament.id, filled(Entry, given | _availability(posted), ""))
         if made.token:
-            return desk_page(visit, account, event.id, {made.entrant.name: made.token})
+            return desk_page(visit, account, tournament.id, {made.entrant.name: made.token})
         return see(f"/entries/{made.entrant.id}")
-    return sign_up_page(visit, account, event)
+    return sign_up_page(visit, account, tournament)
 
 
 def _entrant(visit: Visiting) -> Entrant:
@@ -55,17 +55,26 @@ Own = Annotated[Entrant, Depends(_entrant)]
 @router.get("/e/{token}")
 @router.get("/entries/{entrant_id}")
 def entry_page(visit: Visiting, entrant: Own) -> Response:
-    event = overview(visit.community, entrant.tournament_id)
-    bracket = next(each for each in event.brackets if each.id == entrant.bracket_id)
+    tournament = overview(visit.community, entrant.tournament_id)
+    bracket = next(each for each in tournament.brackets if each.id == entrant.bracket_id)
     bouts = [each for each in bracket.bouts if entrant.id in each.entrants]
     bout = next((each for each in bouts if not each.decided), None)
     duel = bout and bout.status == "ready" and len(bout.fighters) == 2
-    times = scheduling.times_that_suit(visit.community, event.id, bracket.id, bout.key) if bout and duel else []
-    shown = {"event": event, "bracket": bracket, "entrant": entrant, "bouts": bouts, "bout": bout, "times": times}
+    times = scheduling.times_that_suit(visit.community, tournament.id, bracket.id, bout.key) if bout and duel else []
+    shown = {
+        "tournament": tournament,
+        "bracket": bracket,
+        "entrant": entrant,
+        "bouts": bouts,
+        "bout": bout,
+        "times": times,
+    }
     is_out = bracket.format in ("single", "double") and not any(
         entrant.name in each.fighters for each in bracket.bouts if each.status == "waiting"
     )
-    return visit.page("entry.html", is_out=is_out, zones=schedules.zones(), local=schedules.local_time, **shown)
+    return visit.page(
+        "tournament/entry.html", is_out=is_out, zones=schedules.zones(), local=schedules.local_time, **shown
+    )
 
 
 @router.post("/e/{token}")

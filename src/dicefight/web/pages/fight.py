@@ -8,19 +8,21 @@ from typing import Any
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
+from dicefight.core.engine.log import LogEntry
 from dicefight.core.errors import DicefightError, MoveError, SetupError
-from dicefight.core.latecomers import write_join
-from dicefight.core.log import Entry
-from dicefight.core.names import REFEREE, find_speaker, has_speaker
-from dicefight.service import challenges, fair_dice, moves, seats, timeouts
-from dicefight.service.bout import Bout
-from dicefight.web.following import PAGE, After, EntryNumber, Stream, catch_up, event, follow
-from dicefight.web.forms import Posted, Posting
+from dicefight.core.moves.latecomers import write_join
+from dicefight.core.text.names import REFEREE, find_speaker, has_speaker
+from dicefight.service.fights import fair_dice
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.play import moves, timeouts
+from dicefight.service.setting_up import challenges, seats
+from dicefight.web.http.refusals import classify
+from dicefight.web.http.streams import PAGE, After, EntryNumber, Stream, catch_up, event, follow
 from dicefight.web.pages.account import change_subscription
-from dicefight.web.pages.draft import Draft, Row
 from dicefight.web.pages.seated import Seated, Viewing, both, view_of
-from dicefight.web.pages.view import View
-from dicefight.web.refusals import classify
+from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.forms import Posted, Posting
+from dicefight.web.presenters.view import View
 from dicefight.web.site import Visit, Visiting, see
 
 router = APIRouter()
@@ -28,9 +30,9 @@ _ENTRIES_SHOWN = 100
 
 
 def _page(visit: Visit, view: View, before: int = 0, status: int = 200, **form: str) -> Response:
-    last = min(before - 1, view.bout.record.last_entry) if before else view.bout.record.last_entry
-    entries = visit.fights.log(view.bout, max(0, last - _ENTRIES_SHOWN), last)
-    return visit.page("fight.html", status, view=view, entries=entries, earlier=bool(before), form=form)
+    last = min(before - 1, view.stored_fight.record.last_entry) if before else view.stored_fight.record.last_entry
+    entries = visit.fights.log(view.stored_fight, max(0, last - _ENTRIES_SHOWN), last)
+    return visit.page("fight/fight.html", status, view=view, entries=entries, earlier=bool(before), form=form)
 
 
 @both(router, "GET")
@@ -40,15 +42,18 @@ def fight(visit: Visiting, view: Viewing, before: EntryNumber = 0) -> Response:
 
 @both(router, "GET", "/update")
 def update(visit: Visiting, view: Viewing, after: After) -> dict[str, Any]:
-    return view.update(visit.fights.log(view.bout, after, after + PAGE))
+    return view.update(visit.fights.log(view.stored_fight, after, after + PAGE))
 
 
 @both(router, "GET", "/live")
 async def live(visit: Visiting, view: Viewing, after: After) -> Response:
-    def draw(bout: Bout, entries: list[Entry]) -> bytes:
-        return event(json.dumps(replace(view, bout=bout).update(entries)), entries[-1].number if entries else None)
+    def draw(stored_fight: StoredFight, entries: list[LogEntry]) -> bytes:
+        return event(
+            json.dumps(replace(view, stored_fight=stored_fight).update(entries)),
+            entries[-1].number if entries else None,
+        )
 
-    return Stream(follow(visit.fights, view.bout.id, after, draw, (view.base, view.ticket, view.moderates)))
+    return Stream(follow(visit.fights, view.stored_fight.id, after, draw, (view.base, view.ticket, view.moderates)))
 
 
 def _act(visit: Visit, view: View, posted: Posted, action: Callable[[], object]) -> Response:
@@ -62,8 +67,8 @@ def _act(visit: Visit, view: View, posted: Posted, action: Callable[[], object])
         return _page(visit, view_of(visit), 0, classify(error)[0], **kept)
     if not visit.scripted:
         return see(view.base)
-    bout, entries = catch_up(visit.fights, view.bout.id, posted.number("after") or 0)
-    return JSONResponse(replace(view, bout=bout).update(entries))
+    stored_fight, entries = catch_up(visit.fights, view.stored_fight.id, posted.number("after") or 0)
+    return JSONResponse(replace(view, stored_fight=stored_fight).update(entries))
 
 
 @both(router, "POST", "/move")
@@ -88,14 +93,17 @@ def _spoken(view: View, posted: Posted) -> tuple[str, str]:
     if pressed == "emote":
         return seat, "emote"
     if pressed in ("", "typed"):
-        seats = view.bout.playing.seats
+        seats = view.stored_fight.playing.seats
         return find_speaker(typed, seats) if has_speaker(typed, seats) else (seat, typed)
     return posted[f"seat.{pressed.partition('.')[0]}"] or seat, " ".join(posted.all(f"words.{pressed}"))
 
 
 @both(router, "POST", "/answer")
 def answer(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
-    """All that a player says besides moves. Taking the seat is a POST too, so that a link preview cannot take it."""
+    """Takes all that a player says besides moves.
+
+    Taking the seat is a POST too, so that a link preview cannot take it.
+    """
     fights = visit.fights
     actions: dict[str, Callable[[], object]] = {
         "accept": lambda: challenges.accept(
@@ -119,29 +127,29 @@ def orders(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> R
 @both(router, "POST", "/hand-over")
 def hand_over(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     token = seats.hand_over(visit.fights, ticket, posted["seat"])
-    return visit.page("handed.html", view=view, seat=posted["seat"], token=token)
+    return visit.page("fight/handed.html", view=view, seat=posted["seat"], token=token)
 
 
 @both(router, "GET", "/terms")
 def terms(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    return visit.page("terms.html", view=view, draft=Draft.of(view.bout.setup), problems=())
+    return visit.page("fight/terms.html", view=view, draft=Draft.of(view.stored_fight.setup), problems=())
 
 
 @both(router, "POST", "/terms")
 def amend(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     draft = Draft.posted(view.rulebook, posted)
     if Draft.still_editing(view.rulebook, posted):
-        return visit.page("terms.html", view=view, draft=draft, problems=())
+        return visit.page("fight/terms.html", view=view, draft=draft, problems=())
     try:
-        challenges.amend(visit.fights, ticket, draft.sheets, view.bout.setup.options.written() | draft.options)
+        challenges.amend(visit.fights, ticket, draft.sheets, view.stored_fight.setup.options.written() | draft.options)
     except SetupError as error:
-        return visit.page("terms.html", 422, view=view, draft=draft, problems=error.problems)
+        return visit.page("fight/terms.html", 422, view=view, draft=draft, problems=error.problems)
     return see(view.base)
 
 
 @both(router, "GET", "/latecomer")
 def latecomer(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    return visit.page("latecomer.html", view=view, draft=Draft(view.rulebook, [Row(view.rulebook)]), reason="")
+    return visit.page("fight/latecomer.html", view=view, draft=Draft(view.rulebook, [Row(view.rulebook)]), reason="")
 
 
 @both(router, "POST", "/latecomer")
@@ -155,7 +163,9 @@ def let_in(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> R
             ruling = write_join([(row.sheet, row.copies) for row in draft.rows])
             moves.play(visit.fights, ticket, seat, f"{ruling} | {posted['reason']}", None)
             return see(view.base)
-    return visit.page("latecomer.html", 422 if visit.problems else 200, view=view, draft=draft, reason=posted["reason"])
+    return visit.page(
+        "fight/latecomer.html", 422 if visit.problems else 200, view=view, draft=draft, reason=posted["reason"]
+    )
 
 
 @both(router, "POST", "/push")

@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Response
 
 from dicefight.files.chat_logs.played import is_bookmark
-from dicefight.service import game_logs
-from dicefight.web.forms import Posting
+from dicefight.service.play import game_logs
 from dicefight.web.pages.seated import Seated, Viewing, both
+from dicefight.web.presenters.forms import Posting
 from dicefight.web.site import Visiting
 
 router = APIRouter()
@@ -25,4 +25,6 @@ def game_log(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) ->
     with visit.trying(posted):
         proposed = game_logs.next_exchange(visit.fights, ticket, log)
     proposed = proposed or game_logs.next_exchange(visit.fights, ticket, "")  # raises if the log was not the cause
-    return visit.page("game_log.html", view=view, log="" if is_bookmark(log) else log, result=result, proposed=proposed)
+    return visit.page(
+        "fight/game_log.html", view=view, log="" if is_bookmark(log) else log, result=result, proposed=proposed
+    )

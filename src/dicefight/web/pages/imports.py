@@ -9,17 +9,18 @@ from fastapi import APIRouter, Response
 
 from dicefight.core.errors import SetupError
 from dicefight.files import rosters
+from dicefight.files.grids.reading import Reading, Upload
 from dicefight.files.rule_tables import TABLES, rule_table
 from dicefight.files.sheet_lists import rulebook_for
-from dicefight.files.tables.reading import Reading, Upload
 from dicefight.rulebooks import all_rulebooks, rulebook
-from dicefight.service import accounts, house_rules, imports
+from dicefight.service import house_rules, imports
+from dicefight.service.accounts import accounts
 from dicefight.service.imports import Imported, Keep
 from dicefight.service.tournaments import organising
-from dicefight.web.forms import Posted, Posting, in_full
-from dicefight.web.pages.draft import Draft, Row
 from dicefight.web.pages.organiser import desk_page
 from dicefight.web.pages.start import start_form
+from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.forms import Posted, Posting, in_full
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = APIRouter()
@@ -83,7 +84,7 @@ def _fills(posted: Posted) -> rosters.Fills:
 def roster(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posting) -> Response:
     with organising.reading(visit.community, tournament_id) as held:
         held.require(account)
-        event, brackets = held.tournament, [each.plan["name"] for each in held.brackets]
+        tournament, brackets = held.tournament, [each.plan["name"] for each in held.brackets]
     fills = _fills(posted)
 
     def work(files: list[Upload], keep: Keep) -> Imported:
@@ -93,7 +94,13 @@ def roster(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posti
     if done and done.stored:
         return desk_page(visit, account, tournament_id, done.links)
     return visit.page(
-        "import_roster.html", offered=offered, done=done, event=event, names=brackets, fills=fills, keys=rosters.KEYS
+        "imports/roster.html",
+        offered=offered,
+        done=done,
+        tournament=tournament,
+        names=brackets,
+        fills=fills,
+        keys=rosters.KEYS,
     )
 
 
@@ -120,7 +127,7 @@ def sheets(visit: Visiting, posted: Posting, rules: str = "nwn") -> Response:
             return start_form(visit, draft)
     books = {each.key: each.title for each in all_rulebooks()}
     return visit.page(
-        "import_sheets.html", offered=offered, done=done, book=book, books=books, described=described, in_full=in_full
+        "imports/sheets.html", offered=offered, done=done, book=book, books=books, described=described, in_full=in_full
     )
 
 
@@ -135,4 +142,4 @@ def tables(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
     if done and done.stored:
         return see("/house-rules")
     own = [each.name for each in house_rules.saved(visit.community) if house_rules.may_change(account, each)]
-    return visit.page("import_table.html", offered=offered, done=done, kinds=TABLES, own=own, in_full=in_full)
+    return visit.page("imports/table.html", offered=offered, done=done, kinds=TABLES, own=own, in_full=in_full)

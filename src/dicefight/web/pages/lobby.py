@@ -4,7 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from dicefight.service import lobby
+from dicefight.service.fights import lobby
 from dicefight.web.site import SignedIn, Visiting
 
 router = APIRouter(prefix="/fights")
@@ -16,11 +16,11 @@ def public_fights(
 ) -> Response:
     found = lobby.public(visit.community, status, before)
     return visit.page(
-        "fights.html", title=f"{status.capitalize()} fights", found=found, path=f"/fights?status={status}&"
+        "fight/fights.html", title=f"{status.capitalize()} fights", found=found, path=f"/fights?status={status}&"
     )
 
 
 @router.get("/mine")
 def past_fights(visit: Visiting, account: SignedIn, before: float | None = None) -> Response:
     found = lobby.own(visit.community, account, "past", before)
-    return visit.page("fights.html", title="Your past fights", found=found, path="/fights/mine?")
+    return visit.page("fight/fights.html", title="Your past fights", found=found, path="/fights/mine?")

@@ -6,18 +6,19 @@ from typing import Any, get_args
 
 from fastapi import APIRouter, Response
 
+from dicefight.brackets import schedules
 from dicefight.core.errors import SetupError
-from dicefight.core.sheets import filled
+from dicefight.core.rules.sheets import filled
 from dicefight.rulebooks import all_rulebooks
-from dicefight.service import accounts, house_rules
+from dicefight.service import house_rules
+from dicefight.service.accounts import accounts
 from dicefight.service.tournaments import entering, organising, running, scheduling
 from dicefight.service.tournaments.overview import overview
 from dicefight.service.tournaments.plans import BracketPlan, Plan
 from dicefight.store.accounts import Account
 from dicefight.store.tournaments import EntryStatus
-from dicefight.tournament import schedules
-from dicefight.web.forms import CLOCKS, Posted, Posting
 from dicefight.web.pages.tournaments import tournaments_page
+from dicefight.web.presenters.forms import CLOCKS, Posted, Posting
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = APIRouter()
@@ -38,16 +39,18 @@ def create(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
 
 
 def desk_page(visit: Visit, account: Account, tournament_id: str, links: dict[str, str] | None = None) -> Response:
-    """`links` are private links to show this once, by entrant."""
+    """Draws the organiser's desk. `links` are private links to show this once, by entrant."""
     with organising.reading(visit.community, tournament_id) as held:
         held.require(account)
-    event = overview(visit.community, tournament_id, account)
-    ready = (bout.fight for each in event.brackets for bout in each.bouts if bout.status == "ready" and bout.fight)
-    awaiting = {bout.id: bout.awaiting for bout in visit.fights.read_all(islice(ready, _MOST_AWAITED))}
+    tournament = overview(visit.community, tournament_id, account)
+    ready = (bout.fight for each in tournament.brackets for bout in each.bouts if bout.status == "ready" and bout.fight)
+    awaiting = {
+        stored_fight.id: stored_fight.awaiting for stored_fight in visit.fights.read_all(islice(ready, _MOST_AWAITED))
+    }
     sets = house_rules.saved(visit.community)
     return visit.page(
-        "desk_of_tournament.html",
-        event=event,
+        "tournament/desk.html",
+        tournament=tournament,
         links=links or {},
         awaiting=awaiting,
         rulebooks=all_rulebooks(),
@@ -72,22 +75,22 @@ def _plan(posted: Posted) -> dict[str, Any]:
 @router.post("/t/{tournament_id}/desk")
 def act(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posting) -> Response:
     fights, community, entrant, bout = visit.fights, visit.community, posted["entrant"], posted["bout"]
-    event, where = (community, account, tournament_id), (fights, account, tournament_id, posted["bracket"])
+    tournament, where = (community, account, tournament_id), (fights, account, tournament_id, posted["bracket"])
     winner, own = posted["winner"], {key: value for key, value in posted.under("bracket.").items() if value}
     actions: dict[str, Callable[[], object]] = {
-        "plan": lambda: organising.amend(*event, _plan(posted)),
-        "open": lambda: organising.amend(*event, {"opens": None, "closes": None}),
-        "close": lambda: organising.amend(*event, {"closes": community.clock()}),
-        "bracket": lambda: organising.save_bracket(*event, filled(BracketPlan, own, "")),
-        "remove": lambda: organising.remove_bracket(*event, posted["bracket"]),
-        "approve-all": lambda: entering.approve_all(*event),
+        "plan": lambda: organising.amend(*tournament, _plan(posted)),
+        "open": lambda: organising.amend(*tournament, {"opens": None, "closes": None}),
+        "close": lambda: organising.amend(*tournament, {"closes": community.clock()}),
+        "bracket": lambda: organising.save_bracket(*tournament, filled(BracketPlan, own, "")),
+        "remove": lambda: organising.remove_bracket(*tournament, posted["bracket"]),
+        "approve-all": lambda: entering.approve_all(*tournament),
         "check-in": lambda: entering.check_in(community, entering.own(community, account, entrant)),
         "start": lambda: running.start(
             *where, _SEEDINGS.get(posted["seeding"], "random"), posted["seed"], posted.lines("order")
         ),
         "begin": lambda: running.give_the_order(*where, bout),
         "record": lambda: running.record(*where, bout, "" if winner in _UNDECIDED else winner, _UNDECIDED.get(winner)),
-        "schedule": lambda: scheduling.set_time(*event, posted["bracket"], bout, _moment(posted, "at")),
+        "schedule": lambda: scheduling.set_time(*tournament, posted["bracket"], bout, _moment(posted, "at")),
         "swap": lambda: running.swap(*where, posted["one"], posted["other"]),
         "substitute": lambda: running.substitute(*where, posted["one"], posted["other"]),
     }

@@ -6,11 +6,12 @@ from fastapi import APIRouter, Response
 
 from dicefight.files.archive import archive_text
 from dicefight.files.posts import STYLES
-from dicefight.service import admin, fair_dice, retelling
-from dicefight.web.downloads import download, post_download
-from dicefight.web.following import EntryNumber
-from dicefight.web.forms import Posting
+from dicefight.service.accounts import admin
+from dicefight.service.fights import exports, fair_dice
+from dicefight.web.http.downloads import download, post_download
+from dicefight.web.http.streams import EntryNumber
 from dicefight.web.pages.seated import Viewing, both
+from dicefight.web.presenters.forms import Posting
 from dicefight.web.site import SignedIn, Visiting, see
 
 router = APIRouter()
@@ -18,33 +19,35 @@ router = APIRouter()
 
 @both(router, "GET", "/post")
 def post(visit: Visiting, view: Viewing, style: str = "bbcode", turn: bool = False, save: bool = False) -> Response:
-    text = retelling.post(visit.fights, view.bout, style, turn)
+    text = exports.post(visit.fights, view.stored_fight, style, turn)
     if save:
-        return post_download(view.bout.id, style, text)
-    return visit.page("post.html", view=view, styles=STYLES, style=style, turn=turn, text=text)
+        return post_download(view.stored_fight.id, style, text)
+    return visit.page("fight/post.html", view=view, styles=STYLES, style=style, turn=turn, text=text)
 
 
 @both(router, "GET", "/archive")
 def archive(visit: Visiting, view: Viewing) -> Response:
-    text = archive_text(fair_dice.archive_of(visit.fights, view.bout))
-    return download(f"archive-{view.bout.id}.json", "application/json", text)
+    text = archive_text(fair_dice.archive_of(visit.fights, view.stored_fight))
+    return download(f"archive-{view.stored_fight.id}.json", "application/json", text)
 
 
 @both(router, "GET", "/file")
 def fight_file(visit: Visiting, view: Viewing) -> Response:
-    return download(f"fight-{view.bout.id}.toml", "application/toml", retelling.fight_file(visit.fights, view.bout))
+    return download(
+        f"fight-{view.stored_fight.id}.toml", "application/toml", exports.fight_file(visit.fights, view.stored_fight)
+    )
 
 
 @both(router, "GET", "/replay")
 def replay(visit: Visiting, view: Viewing, step: EntryNumber = 1) -> Response:
-    moment = retelling.moment(visit.fights, view.bout, step)
-    return visit.page("replay.html", view=replace(view, past=moment.fight, moderates=False), moment=moment)
+    moment = exports.moment(visit.fights, view.stored_fight, step)
+    return visit.page("fight/replay.html", view=replace(view, past=moment.fight, moderates=False), moment=moment)
 
 
 @both(router, "GET", "/dice")
 def dice(visit: Visiting, view: Viewing) -> Response:
-    faces = fair_dice.faces_of(visit.fights, view.bout)
-    return visit.page("dice.html", view=view, faces=faces, seed=fair_dice.revealed_seed(view.bout))
+    faces = fair_dice.faces_of(visit.fights, view.stored_fight)
+    return visit.page("fight/dice.html", view=view, faces=faces, seed=fair_dice.revealed_seed(view.stored_fight))
 
 
 @router.post("/f/{fight_id}/hide")

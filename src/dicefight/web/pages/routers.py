@@ -1,7 +1,40 @@
 """Every page. Routes are tried in order, so the busiest come first."""
 
-from importlib import import_module
+from dicefight.web.pages import (
+    account,
+    admin,
+    auth,
+    characters,
+    entrant,
+    fight,
+    game_log,
+    house_rules,
+    imports,
+    lobby,
+    odds,
+    organiser,
+    records,
+    rules,
+    start,
+    tournaments,
+)
 
-_PAGES = """fight account admin characters doors entrant game_log house_rules imports lobby odds organiser records rules
-    start tournaments"""
-ROUTERS = [import_module(f"dicefight.web.pages.{each}").router for each in _PAGES.split()]
+_MODULES = (
+    fight,
+    account,
+    admin,
+    characters,
+    auth,
+    entrant,
+    game_log,
+    house_rules,
+    imports,
+    lobby,
+    odds,
+    organiser,
+    records,
+    rules,
+    start,
+    tournaments,
+)
+ROUTERS = [each.router for each in _MODULES]

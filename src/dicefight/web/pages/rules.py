@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from dicefight.core.errors import SetupError
-from dicefight.core.rulebook import Rulebook
-from dicefight.core.sheet_sources import CatalogueEntry
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.sheet_sources import CatalogueEntry
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service.errors import NotFoundError
 from dicefight.web.site import Visiting
@@ -34,7 +34,7 @@ def rendered(package: str, name: str = "rules.md", appendix: Callable[[], str] =
 @router.get("/rules")
 def index(visit: Visiting) -> Response:
     return visit.page(
-        "rules.html", title="Rules", rulebooks=all_rulebooks(), text=rendered("dicefight.core", "moves.md")
+        "rules.html", title="Rules", rulebooks=all_rulebooks(), text=rendered("dicefight.core.moves", "moves.md")
     )
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Depends
 
 from dicefight.service.errors import ForbiddenError
-from dicefight.service.record import Ticket
-from dicefight.web.pages.view import View
+from dicefight.service.fights.record import Ticket
+from dicefight.web.presenters.view import View
 from dicefight.web.site import Visiting
 
 Route = TypeVar("Route", bound=Callable[..., Any])
@@ -26,11 +26,17 @@ def view_of(visit: Visiting) -> View:
     path, fights = visit.request.path_params, visit.fights
     if "token" in path:
         ticket = fights.ticket(path["token"])
-        bout = fights.read(ticket.fight_id)
-        bout.player(ticket)
-        return View(fights, bout, f"/s/{path['token']}", ticket)
-    bout, account = fights.visible(path["fight_id"], visit.account), visit.account
-    return View(fights, bout, f"/f/{bout.id}", bout.ticket_of(account), moderates=bool(account and account.administers))
+        stored_fight = fights.read(ticket.fight_id)
+        stored_fight.player(ticket)
+        return View(fights, stored_fight, f"/s/{path['token']}", ticket)
+    stored_fight, account = fights.visible(path["fight_id"], visit.account), visit.account
+    return View(
+        fights,
+        stored_fight,
+        f"/f/{stored_fight.id}",
+        stored_fight.ticket_of(account),
+        moderates=bool(account and account.administers),
+    )
 
 
 Viewing = Annotated[View, Depends(view_of)]

@@ -5,16 +5,19 @@ from typing import get_args
 
 from fastapi import APIRouter, Response
 
-from dicefight.core.names import REFEREE
+from dicefight.core.text.names import REFEREE
 from dicefight.files.sheet_lists import rulebook_for
 from dicefight.rulebooks import KEYS, all_rulebooks, rulebook
-from dicefight.service import accounts, challenges, characters, house_rules, line_ups, lobby, seats
-from dicefight.service.challenges import Created
-from dicefight.service.line_ups import LineUp
-from dicefight.service.record import Arrangement, Ticket, Visibility
-from dicefight.web.forms import CLOCKS, Posted, Posting
-from dicefight.web.pages.draft import Draft, Row
+from dicefight.service import house_rules
+from dicefight.service.accounts import accounts, characters
+from dicefight.service.fights import lobby
+from dicefight.service.fights.record import Arrangement, Ticket, Visibility
+from dicefight.service.setting_up import challenges, line_ups, seats
+from dicefight.service.setting_up.challenges import Created
+from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.web.pages.seated import Seated, Viewing, both
+from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.forms import CLOCKS, Posted, Posting
 from dicefight.web.site import Visit, Visiting, see
 
 router = APIRouter()
@@ -28,7 +31,7 @@ def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None, s
     if ways is None:
         ways = {"referee_server_dice": "on", "visibility": "public" if account else "unlisted"}
     return visit.page(
-        "start.html",
+        "fight/start.html",
         rulebooks=all_rulebooks(),
         draft=draft,
         ways=ways,
@@ -44,7 +47,7 @@ def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None, s
 
 
 def _characters(visit: Visit, draft: Draft) -> dict[str, str]:
-    """Those who can be picked, by id: one's own first. One who has no sheet for this rulebook is let go."""
+    """Lists the characters who can be picked, by id, one's own first. One with no sheet for this rulebook is let go."""
     community, found = visit.community, []
     if visit.account:
         picked = [characters.read(community, row.character) for row in draft.rows if row.character]
@@ -53,7 +56,8 @@ def _characters(visit: Visit, draft: Draft) -> dict[str, str]:
     owners = accounts.names_of(community, [each.account_id for each in found]) if found else {}
     labels = {each.id: f"{each.name} ({owners[each.account_id]})" for each in found}
     for row in draft.rows:
-        row.character *= row.character in labels
+        if row.character not in labels:
+            row.character = ""
     return labels
 
 
@@ -105,23 +109,23 @@ def _arrangement(draft: Draft, posted: Posted) -> Arrangement:
 
 
 def _first_page(visit: Visit, created: Created) -> str:
-    record = created.bout.record
+    record = created.stored_fight.record
     people = [number for number, each in enumerate(record.players) if each.fighters and not each.computer]
     if record.arrangement.computer_runs and len(people) == 1 and not (alone := record.players[people[0]]).referees:
-        mine = created.bout.ticket_of(visit.account)
+        mine = created.stored_fight.ticket_of(visit.account)
         if mine or not alone.account:  # there is nobody to send a link to
-            consents = [each.key for each in created.bout.setup.consents]
-            challenges.accept(visit.fights, Ticket(created.bout.id, people[0]), consents=consents)
-            return f"/f/{created.bout.id}" if mine else f"/s/{created.token(alone.seats[0])}"
+            consents = [each.key for each in created.stored_fight.setup.consents]
+            challenges.accept(visit.fights, Ticket(created.stored_fight.id, people[0]), consents=consents)
+            return f"/f/{created.stored_fight.id}" if mine else f"/s/{created.token(alone.seats[0])}"
     if not any(challenges.has_link(record, player) for player in record.players):
-        invited = record.arrangement.visibility != "private" or created.bout.ticket_of(visit.account)
-        return f"/f/{created.bout.id}" if invited else "/"
+        invited = record.arrangement.visibility != "private" or created.stored_fight.ticket_of(visit.account)
+        return f"/f/{created.stored_fight.id}" if invited else "/"
     return f"/s/{created.token(REFEREE)}" if record.arrangement.solo else f"/links/{created.host_token}"
 
 
 @both(router, "GET", "/rematch")
 def rematch(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    setup, record = view.bout.setup, view.bout.record
+    setup, record = view.stored_fight.setup, view.stored_fight.record
     arrangement = record.arrangement
     rows = [
         Row(
@@ -148,5 +152,5 @@ def sheet_notes(posted: Posting) -> list[list[str]]:
 
 @router.get("/links/{host_token}")
 def links(visit: Visiting, host_token: str) -> Response:
-    bout, tokens = seats.links(visit.fights, host_token)
-    return visit.page("links.html", bout=bout, tokens=tokens)
+    stored_fight, tokens = seats.links(visit.fights, host_token)
+    return visit.page("fight/links.html", stored_fight=stored_fight, tokens=tokens)

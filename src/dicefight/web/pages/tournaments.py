@@ -7,19 +7,19 @@ from fastapi import APIRouter, Depends, Response
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service.tournaments import entering, organising, publishing, ratings
 from dicefight.service.tournaments.overview import Overview, overview
-from dicefight.web import bracket_chart
-from dicefight.web.downloads import tournament_download
-from dicefight.web.following import Stream, changes
+from dicefight.web.http.downloads import tournament_download
+from dicefight.web.http.streams import Stream, changes
+from dicefight.web.presenters import bracket_chart
 from dicefight.web.site import Visiting
 
 router = APIRouter()
 
 
-def _event(visit: Visiting, tournament_id: str) -> Overview:
+def _tournament(visit: Visiting, tournament_id: str) -> Overview:
     return overview(visit.community, tournament_id, visit.account)
 
 
-Event = Annotated[Overview, Depends(_event)]
+Shown = Annotated[Overview, Depends(_tournament)]
 
 
 @router.get("/tournaments")
@@ -28,39 +28,41 @@ def tournaments_page(visit: Visiting) -> Response:
     entered = (
         {each.tournament_id for each in entering.of_account(visit.community, visit.account)} if visit.account else ()
     )
-    return visit.page("tournaments.html", events=events, hall=hall, entered=entered, rulebooks=all_rulebooks())
+    return visit.page(
+        "tournament/tournaments.html", events=events, hall=hall, entered=entered, rulebooks=all_rulebooks()
+    )
 
 
 @router.get("/ratings/{rules}")
 def ratings_page(visit: Visiting, rules: str) -> Response:
     book = rulebook(rules)
     return visit.page(
-        "ratings.html", book=book, rulebooks=all_rulebooks(), rated=ratings.table(visit.community, book.key)
+        "tournament/ratings.html", book=book, rulebooks=all_rulebooks(), rated=ratings.table(visit.community, book.key)
     )
 
 
 @router.get("/t/{tournament_id}")
-def tournament_page(visit: Visiting, event: Event) -> Response:
+def tournament_page(visit: Visiting, tournament: Shown) -> Response:
     own = entering.of_account(visit.community, visit.account) if visit.account else []
-    own = [each for each in own if each.tournament_id == event.id]
-    return visit.page("tournament.html", event=event, own=own, charts=bracket_chart)
+    own = [each for each in own if each.tournament_id == tournament.id]
+    return visit.page("tournament/tournament.html", tournament=tournament, own=own, charts=bracket_chart)
 
 
 @router.get("/t/{tournament_id}/live")
-async def live(visit: Visiting, event: Event) -> Response:
-    return Stream(changes(visit.community.watchers, event.id))
+async def live(visit: Visiting, tournament: Shown) -> Response:
+    return Stream(changes(visit.community.watchers, tournament.id))
 
 
 @router.get("/t/{tournament_id}/post")
-def post(visit: Visiting, event: Event, style: publishing.Export = "bbcode") -> Response:
-    text = publishing.export(event, style)
+def post(visit: Visiting, tournament: Shown, style: publishing.Export = "bbcode") -> Response:
+    text = publishing.export(tournament, style)
     if style in ("csv", "roster"):
-        return tournament_download(event.id, style, text)
-    return visit.page("tournament_post.html", event=event, text=text)
+        return tournament_download(tournament.id, style, text)
+    return visit.page("tournament/post.html", tournament=tournament, text=text)
 
 
 @router.get("/t/{tournament_id}/calendar.ics")
-def calendar(visit: Visiting, event: Event, entrant: str = "") -> Response:
+def calendar(visit: Visiting, tournament: Shown, entrant: str = "") -> Response:
     return tournament_download(
-        event.id, "ics", publishing.calendar(event, visit.link, visit.community.clock(), entrant)
+        tournament.id, "ics", publishing.calendar(tournament, visit.link, visit.community.clock(), entrant)
     )

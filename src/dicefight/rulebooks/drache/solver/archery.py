@@ -41,7 +41,7 @@ def _endings(archer: Archer, first: int) -> dict[Ending, float]:
 
 
 def _share(ending: Ending, rivals: Sequence[Mapping[Ending, float]]) -> float:
-    """Of the win, with that ending. A shoot-off is even among all who are level."""
+    """Gives an archer's share of the win, with that ending. A shoot-off is even among all who are level."""
     level = [1.0]  # the chance that none is better, by how many are level
     for rival in rivals:
         worse, same = sum(chance for other, chance in rival.items() if other < ending), rival.get(ending, 0)
@@ -66,7 +66,7 @@ def _in_a_shoot_off(archers: Sequence[Archer]) -> list[float]:
     for shots in product(*takers):
         taken = [sum(taker == at for taker, _ in shots) for at in range(len(archers))]
         for at, count in enumerate(taken):
-            wins[at] += prod(chance for _, chance in shots) * (count == max(taken)) / taken.count(max(taken))
+            wins[at] += (prod(chance for _, chance in shots) if count == max(taken) else 0) / taken.count(max(taken))
     return wins
 
 

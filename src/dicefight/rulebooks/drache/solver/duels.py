@@ -18,7 +18,7 @@ from dicefight.rulebooks.drache.solver.exchanges import (
     choices,
     outcomes,
 )
-from dicefight.rulebooks.drache.solver.value_tables import Points, Terms, solution_for
+from dicefight.rulebooks.drache.solver.value_tables import DuelRules, Points, solution_for
 from dicefight.rulebooks.drache.state import Duel, Duellist
 
 _WORTH_IT = 1e-12  # less than this is not worth spending anything on
@@ -50,8 +50,8 @@ class Die(NamedTuple):
         return known
 
 
-def terms_of(duel: Duel) -> Terms:
-    return Terms(duel.options.hits, duel.options.late_augment, duel.options.tied_twenty)
+def terms_of(duel: Duel) -> DuelRules:
+    return DuelRules(duel.options.hits, duel.options.late_augment, duel.options.tied_twenty)
 
 
 def reserves_of(fighter: Duellist) -> Reserves:
@@ -65,7 +65,7 @@ def side_of(fighter: Duellist) -> Side:
 
 @dataclass
 class Exchange:
-    terms: Terms
+    terms: DuelRules
     points: Points
     _grids: dict[tuple[Side, Side], Floats] = field(default_factory=dict)
 
@@ -75,13 +75,13 @@ class Exchange:
         return solution_for(self.terms, (attacker, defender)).chance(self.points, attacker, defender)
 
     def attacks(self, attacker: Reserves, defender: Reserves) -> list[float]:
-        """For each of the attacker's choices."""
+        """The attacker's chance, for each of their choices."""
         solution_for(self.terms, (attacker, defender))  # for all of them at once
         sides = [Side(left, left.style, augmented) for left, augmented in choices(attacker)]
         return [float(DIE[int(each.augmented)] @ self.attack_rolled(each, defender)) for each in sides]
 
     def attack_rolled(self, attack: Side, defender: Reserves) -> Floats:
-        """By the attack die, while a late augment may still be added to it."""
+        """The attacker's chance by the attack die, while a late augment may still be added to it."""
         kept = self.defences(attack, defender).min(axis=0)
         best: Floats = np.maximum(kept, self.attack_augmented(attack, defender)) if self._may_add(attack) else kept
         return best
@@ -91,12 +91,12 @@ class Exchange:
         return added
 
     def defences(self, attack: Side, defender: Reserves) -> Floats:
-        """By [the defender's choice, attack die]."""
+        """The attacker's chance by [the defender's choice, attack die]."""
         sides = [Side(left, left.style, augmented) for left, augmented in choices(defender)]
         return np.array([self.defence_rolled(attack, each) @ DIE[int(each.augmented)] for each in sides])
 
     def defence_rolled(self, attack: Side, defence: Side) -> Floats:
-        """By [attack die, defence die], while a late augment may still be added to the second."""
+        """The attacker's chance by [attack die, defence die], while a late augment may still be added to the second."""
         kept = self.grid(attack, defence)
         return np.minimum(kept, self.grid(attack, defence.augmenting) @ IMPROVED.T) if self._may_add(defence) else kept
 
@@ -104,7 +104,7 @@ class Exchange:
         return self.terms.late_augment and side.reserves.augment
 
     def grid(self, attack: Side, defence: Side) -> Floats:
-        """By [attack die, defence die], once both stand."""
+        """The attacker's chance by [attack die, defence die], once both stand."""
         if (attack, defence) not in self._grids:
             after = [self._after(each, attack.reserves, defence.reserves) for each in self._following]
             dice = outcomes(attack.style, defence.style, self.terms.tied_twenty)
@@ -122,7 +122,7 @@ class Exchange:
 
 
 @lru_cache(maxsize=64)
-def exchange_at(terms: Terms, points: Points) -> Exchange:
+def exchange_at(terms: DuelRules, points: Points) -> Exchange:
     return Exchange(terms, points)
 
 
@@ -136,7 +136,10 @@ def opening_chance(duel: Duel, attacker: Duellist) -> float:
 
 
 def attackers_chance(duel: Duel, dice: Mapping[str, Die], deciding: str) -> float:
-    """`dice` are those of whoever has swung. `deciding` is the fighter whose late augment is still open, if any."""
+    """Gives the attacker's chance of winning the duel.
+
+    `dice` are those of whoever has swung. `deciding` is the fighter whose late augment is still open, if any.
+    """
     attacker = duel.named(duel.place)
     defender, exchange = duel.other(attacker), exchange_of(duel, attacker)
     if not attacker.swing:
@@ -151,7 +154,10 @@ def attackers_chance(duel: Duel, dice: Mapping[str, Die], deciding: str) -> floa
 
 
 def wins_initiative(faces: Sequence[int | None]) -> float:
-    """For the first of two fighters, given any face that is known. A tie is rolled again, and so is even."""
+    """Gives the first fighter's chance of going first, given any face that is known.
+
+    A tie is rolled again, and so is even.
+    """
     first, second = (PLAIN if face is None else np.eye(20)[face - 1] for face in faces)
     return float(first @ (np.tri(20) - np.eye(20) / 2) @ second)
 
@@ -161,17 +167,17 @@ def _first_best(chances: Sequence[float]) -> int:
 
 
 @lru_cache(maxsize=200_000)
-def best_attack(terms: Terms, points: Points, attacker: Reserves, defender: Reserves) -> tuple[Reserves, bool]:
+def best_attack(terms: DuelRules, points: Points, attacker: Reserves, defender: Reserves) -> tuple[Reserves, bool]:
     return choices(attacker)[_first_best(exchange_at(terms, points).attacks(attacker, defender))]
 
 
 @lru_cache(maxsize=200_000)
-def best_defence(terms: Terms, points: Points, attack: Side, die: int, defender: Reserves) -> tuple[Reserves, bool]:
+def best_defence(terms: DuelRules, points: Points, attack: Side, die: int, defender: Reserves) -> tuple[Reserves, bool]:
     return choices(defender)[_first_best((-exchange_at(terms, points).defences(attack, defender)[:, die - 1]).tolist())]
 
 
 def should_augment(duel: Duel, fighter: Duellist) -> bool:
-    """When asked after seeing their own die."""
+    """Whether a fighter who has seen their own die does better to augment it."""
     attacker = duel.named(duel.place)
     defender, exchange, attack = duel.other(attacker), exchange_of(duel, attacker), side_of(attacker)
     blow = die_of(attacker) - 1

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from dicefight.core.sheets import Form
-from dicefight.core.solver import Solver
+from dicefight.core.rules.sheets import Form
+from dicefight.core.rules.solver import Solver
 from dicefight.rulebooks.drache import archery, duel, joust
 from dicefight.rulebooks.drache.solver import perfect_play, positions
 

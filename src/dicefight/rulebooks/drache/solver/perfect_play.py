@@ -4,10 +4,10 @@ from functools import lru_cache
 from typing import Any
 
 from dicefight.core import limits
-from dicefight.core.fight import Fight
-from dicefight.core.offers import Move, Word
-from dicefight.core.replay import ASIDE
-from dicefight.core.table import Question
+from dicefight.core.engine.replay import ASIDE
+from dicefight.core.engine.table import Question
+from dicefight.core.moves.offers import Move, Word
+from dicefight.core.rules.state import FightState
 from dicefight.rulebooks.drache.solver import duels
 from dicefight.rulebooks.drache.solver.exchanges import Reserves
 from dicefight.rulebooks.drache.state import Duel, Duellist
@@ -17,7 +17,7 @@ _ALWAYS = {"arrow": "volley", "charge": "charge", "unseated": "continue", "chall
 _VERBS = {"attack": "attack", "defence": "defend"}
 
 
-def choose(duel: Fight[Any], question: Question) -> Move:
+def choose(duel: FightState[Any], question: Question) -> Move:
     fighter, topic = question.fighter, question.topic
     if topic in _ALWAYS:
         return Move(fighter.name, topic, _ALWAYS[topic])

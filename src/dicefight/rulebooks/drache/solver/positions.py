@@ -3,8 +3,8 @@
 from copy import copy
 
 from dicefight.core import limits
-from dicefight.core.dice import Throw
-from dicefight.core.match import Match
+from dicefight.core.dice.faces import Throw
+from dicefight.core.engine.match import Match
 from dicefight.rulebooks.drache.scoring import RANGES
 from dicefight.rulebooks.drache.solver import archery, duels, jousts, value_tables
 from dicefight.rulebooks.drache.solver.duels import Die

@@ -23,7 +23,7 @@ _TABLES_KEPT = 16
 Points = tuple[int, int]  # the attacker's, and the defender's
 
 
-class Terms(NamedTuple):
+class DuelRules(NamedTuple):
     hits: int
     late_augment: bool
     tied_twenty: str
@@ -36,13 +36,16 @@ class Terms(NamedTuple):
         return self.within(defender, attacker)
 
     def within(self, attacker: int, defender: int) -> Points:
-        """Level above the mark plays just as level one short of it: the next lead wins."""
+        """Brings a score within the table.
+
+        Level above the mark plays just as level one short of it: the next lead wins.
+        """
         return min(attacker, self.hits - 1), min(defender, self.hits - 1)
 
 
 @dataclass(frozen=True)
 class Solution:
-    terms: Terms
+    terms: DuelRules
     index: dict[Reserves, int]
     chances: Floats  # by [attacker's points, defender's points, attacker's reserves, defender's reserves]
 
@@ -53,8 +56,11 @@ class Solution:
 _solved: list[Solution] = []
 
 
-def solution_for(terms: Terms, reserves: Iterable[Reserves]) -> Solution:
-    """One that was solved for an earlier position of the fight does for all later ones."""
+def solution_for(terms: DuelRules, reserves: Iterable[Reserves]) -> Solution:
+    """Solves a duel, or finds it solved.
+
+    One that was solved for an earlier position of the fight does for all later ones.
+    """
     needed = {each._replace(restyled=False) if each.restyled else each for each in reserves}
     for known in _solved:
         if known.terms == terms and known.index.keys() >= needed:
@@ -76,7 +82,7 @@ def check_size(hits: int) -> None:
         raise DicefightError(f"Odds are worked out for up to {limits.EXACT_HITS} hits, and this fight has {hits}.")
 
 
-def solve(terms: Terms, reserves: Iterable[Reserves]) -> Solution:
+def solve(terms: DuelRules, reserves: Iterable[Reserves]) -> Solution:
     check_size(terms.hits)
     exchange, hits = _Exchange(terms, _reachable(reserves)), terms.hits
     count = len(exchange.index)
@@ -118,7 +124,7 @@ def _stretches(hits: int, reserves: int) -> Iterator[list[Points]]:
 class _Exchange:
     """One exchange backwards, for all at once. Axes: a and d are the reserves, p the points, x and y the dice."""
 
-    def __init__(self, terms: Terms, reserves: list[Reserves]) -> None:
+    def __init__(self, terms: DuelRules, reserves: list[Reserves]) -> None:
         self.index = index = {each: number for number, each in enumerate(reserves)}
         most = max(len(choices(each)) for each in reserves)
         padded = [(choices(each) * most)[:most] for each in reserves]
@@ -136,7 +142,7 @@ class _Exchange:
         self._kept, self._added = late[..., 0, :, :].reshape(shape), (late[..., 1, :, :] @ IMPROVED.T).reshape(shape)
 
     def value(self, after: Floats) -> Floats:
-        """From the attacker's chance by [a, d, p, score] once it is over, to that by [p, a, d] before it."""
+        """Takes the attacker's chance by [a, d, p, score] once an exchange is over, to that by [p, a, d] before it."""
         count, _, points, _ = after.shape
         # [a, d, p, defence augmented, attack augmented, x]
         answered = (after @ self._declared).reshape(count, count, points, 2, 2, 20)
@@ -152,7 +158,7 @@ class _Exchange:
         return best
 
 
-def plain_exchanges(terms: Terms, points: Points) -> float:
+def plain_exchanges(terms: DuelRules, points: Points) -> float:
     """How many exchanges are left on average, if nobody has any tactics."""
     chances = DIE[0] @ (DIE[0] @ outcomes("neutral", "neutral", terms.tied_twenty)[0, 0])
     scores = list(product(range(terms.hits), repeat=2))

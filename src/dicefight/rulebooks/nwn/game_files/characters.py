@@ -6,8 +6,8 @@ from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.sheet_sources import GameSheet
-from dicefight.core.words import counted, fold, quoted, tidy
+from dicefight.core.rules.sheet_sources import GameSheet
+from dicefight.core.text.words import counted, fold, quoted, tidy
 from dicefight.rulebooks.nwn.checks import ABILITIES, SKILLS
 from dicefight.rulebooks.nwn.game_files import equipment
 from dicefight.rulebooks.nwn.game_files.gff import GffFile, Struct
@@ -69,7 +69,7 @@ def _opened(data: bytes) -> Struct:
 
 
 def _text(data: bytes, encoding: str = "cp1252") -> str:
-    """Without colour codes, whose three bytes need not be text, and without what a name cannot hold."""
+    """Decodes a name, without colour codes, whose three bytes need not be text, and without what a name cannot hold."""
     plain = re.sub(rb"(?s)<c...>|</c>", b"", data).decode(encoding, "replace")
     return tidy(re.sub(r"[:|\x00-\x1f\x7f]", " ", plain))
 

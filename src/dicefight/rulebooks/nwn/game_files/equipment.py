@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from dicefight.core.words import counted, listed, quoted, signed
+from dicefight.core.text.words import counted, listed, quoted, signed
 from dicefight.rulebooks.nwn.checks import ABILITIES, SKILLS
 from dicefight.rulebooks.nwn.game_files.gff import Struct
 from dicefight.rulebooks.nwn.game_files.ids import SIZES, HeldItem, ids
@@ -86,7 +86,10 @@ def _blueprint(item: Struct) -> str:
 
 
 def _identified(item: Struct) -> HeldItem | None:
-    """A creature's file only names an item's blueprint, which says what it is if it is one of the game's own."""
+    """Finds what kind of item it is.
+
+    A creature's file only names an item's blueprint, which says what it is if it is one of the game's own.
+    """
     if (number := item.stated("BaseItem")) is not None:
         return ids().items.get(number)
     source, _, rest = _blueprint(item).partition("_")
@@ -97,7 +100,10 @@ def _identified(item: Struct) -> HeldItem | None:
 
 
 def note_potions(character: Struct, notes: list[str]) -> None:
-    """A pack can hold dozens, and each cures a whole hit here, so how many may be drunk is left to the players."""
+    """Notes the healing potions in the pack.
+
+    A pack can hold dozens, and each cures a whole hit here, so how many may be drunk is left to the players.
+    """
     pack = character.structs("ItemList")
     potions = [each for each in pack if (each.text("TemplateResRef") or each.text("InventoryRes")) in _HEALING_POTIONS]
     if count := sum(each.number("StackSize") or 1 for each in potions):

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from dicefight.core.rulebook import packaged
-from dicefight.core.words import counted, listed
+from dicefight.core.rules.rulebook import packaged
+from dicefight.core.text.words import counted, listed
 from dicefight.rulebooks.nwn.checks import Ability, Save
 
 SIZES = ("tiny", "small", "medium", "large", "huge")  # the game numbers them from 1

@@ -1,9 +1,9 @@
 """The spells of a character in one of the game's files."""
 
-from dicefight.core.words import listed
-from dicefight.rulebooks.nwn.caster_classes import SPONTANEOUS
+from dicefight.core.text.words import listed
 from dicefight.rulebooks.nwn.game_files.gff import Struct
 from dicefight.rulebooks.nwn.game_files.ids import ids, numbers
+from dicefight.rulebooks.nwn.magic.caster_classes import SPONTANEOUS
 
 _METAMAGIC = {1: "empowered", 2: "extended", 4: "maximised", 8: "quickened", 16: "silent", 32: "still"}
 
@@ -28,7 +28,7 @@ def _all_circles(character_class: Struct, label: str) -> list[Struct]:
 
 
 def _is_ready(entry: Struct) -> bool:
-    """A player's file says so in one field, and a creature's in another."""
+    """Whether a spell is still to be cast. A player's file says so in one field, and a creature's in another."""
     ready = entry.stated("Ready")
     return bool(entry.number("SpellFlags") & 1 if ready is None else ready)
 

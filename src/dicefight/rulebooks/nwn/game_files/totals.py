@@ -65,7 +65,7 @@ class Totals:
         return list(dict.fromkeys([*(feat.immunity for feat in self.feats if feat.immunity), *self.worn.immunities]))
 
     def _save(self, save: Save) -> int:
-        """A player's file has the total, equipment included. A creature's has only the parts."""
+        """Gives a save's total. A player's file has the total, equipment included. A creature's has only the parts."""
         total_field, bonus_field = _SAVE_FIELDS[save]
         if (total := self.character.stated(total_field)) is not None:
             return total
@@ -82,7 +82,10 @@ class Totals:
         return sum(parts)
 
     def _base_save(self, save: Save) -> int:
-        """A creature's file does not give the order of its levels, so each class is taken whole, as it is listed."""
+        """Adds up what the classes give to a save.
+
+        A creature's file does not give the order of its levels, so each class is taken whole, as it is listed.
+        """
         base, left = 0, _LEVELS_BEFORE_EPIC
         for each, level in self.levels:
             if counting := min(level, left):

@@ -1,0 +1,1 @@
+"""Dice: seeded faces, notation, and rolls that were made elsewhere."""

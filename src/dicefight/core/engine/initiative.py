@@ -1,0 +1,67 @@
+"""Settling the order of turns, and a latecomer's place in it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from dicefight.core.engine.table import Table, Wanted
+from dicefight.core.rules.state import F, FightState
+from dicefight.core.story.events import InitiativeTied, Modifier, OrderSet, Roll, RoundBegan
+
+
+def settle_order(
+    table: Table, fight: FightState[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]] = lambda _: ()
+) -> bool:
+    """Gives a place to whoever lacks one: everyone at the start, and later a latecomer. False if nobody did."""
+    if not fight.order:
+        _roll_initiative(table, fight, rule, modifiers)
+        return True
+    if len(fight.order) < len(fight.fighters):
+        for fighter in fight.standing():
+            if fighter.name not in fight.order:
+                _enter_order(table, fight, fighter, rule, modifiers(fighter))
+                return True
+    return False
+
+
+def next_in_round(table: Table, fight: FightState[F]) -> F:
+    """Whose place comes next, in or out of the fight. The first place begins a round."""
+    fighter = fight.next_place()
+    if fighter.name == fight.order[0]:
+        table.tell(RoundBegan(fight.round))
+    return fighter
+
+
+def _roll_initiative(
+    table: Table, fight: FightState[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]]
+) -> None:
+    """Rolls initiative and orders the fighters, highest first. Those who tie roll again, which orders only them."""
+    rolling = fight.standing()
+    while rolling:
+        faces = table.throw_together([Wanted(fighter, "initiative") for fighter in rolling])
+        for fighter in rolling:
+            if fighter in faces:
+                counting = table.counting(fighter.name, modifiers(fighter))
+                roll = Roll.of(fighter.name, "initiative", faces[fighter], counting, rule)
+                table.tell(roll)
+                fighter.initiative.append(roll.total)
+        rolling = [fighter for fighter in rolling if fighter.in_fight]
+        alike = Counter(tuple(fighter.initiative) for fighter in rolling)
+        rolling = [fighter for fighter in rolling if alike[tuple(fighter.initiative)] > 1]
+        if rolling:
+            table.tell(InitiativeTied(tuple(fighter.name for fighter in rolling), rule))
+    ranked = sorted(fight.fighters, key=lambda fighter: fighter.initiative, reverse=True)
+    fight.order = [fighter.name for fighter in ranked if fighter.initiative]
+    table.tell(OrderSet(tuple(fight.order), rule))
+
+
+def _enter_order(table: Table, fight: FightState[F], fighter: F, rule: str, modifiers: Iterable[Modifier]) -> None:
+    """Gives a latecomer a place.
+
+    One fighter rolls alone, and goes after all who rolled as much or more. Nobody else's place changes.
+    """
+    total = table.roll(fighter, "initiative", modifiers, rule).total
+    fighter.initiative = [total]
+    # A summon has no initiative of its own, and so is never parted from its owner.
+    slower = (place for place, name in enumerate(fight.order) if (fight.named(name).initiative or [total])[0] < total)
+    fight.order.insert(next(slower, len(fight.order)), fighter.name)
+    table.tell(OrderSet(tuple(fight.order), rule))

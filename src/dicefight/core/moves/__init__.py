@@ -1,0 +1,1 @@
+"""Moves: what is on offer, and reading what a player says."""

@@ -1,0 +1,1 @@
+"""What a rulebook is made of: its definition, sheets, options and state."""

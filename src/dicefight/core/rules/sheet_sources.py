@@ -1,0 +1,62 @@
+"""What a rulebook knows of the places that its sheets come from: a game's files, posts and catalogues."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from dicefight.core.rules.sheets import Form
+
+Rewrite = Callable[[Sequence[str]], Sequence[str | None]]
+
+
+@dataclass(frozen=True)
+class GameSheet:
+    """A character as a game's own file gives it. The values are not checked yet."""
+
+    values: dict[str, Any]
+    notes: list[str]  # what was added up, and what was not understood
+    monster: bool
+
+
+@dataclass(frozen=True)
+class GameFiles:
+    """Both functions take a file's bytes and its name."""
+
+    suffixes: Sequence[str]
+    recognises: Callable[[bytes, str], bool]
+    read: Callable[[bytes, str], GameSheet]  # may raise SetupError
+
+
+@dataclass(frozen=True)
+class CatalogueEntry:
+    name: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class NamedThings:
+    """A table that users can import into an option, with a row for each spell, jutsu or the like."""
+
+    option: str
+    noun: str  # for one row
+    form: type[Form]
+
+
+@dataclass(frozen=True)
+class BarredCounters:
+    """A table that users can import into an option, which says what cannot counter what."""
+
+    option: str
+    kinds: Sequence[str]  # the usual headings of a chart
+
+
+@dataclass(frozen=True)
+class SheetSources:
+    game_files: GameFiles | None = None
+    # Turns a post's lines into as many `Label: value` lines. One that has become part of another is None.
+    rewrite_post: Rewrite = list
+    # Raises SetupError for a sheet that could not begin a fight under the options given.
+    check: Callable[[Any, Any], object] | None = None
+    # What a form offers by search, for each list whose schema names a `catalogue`.
+    catalogues: Mapping[str, Callable[[], Sequence[CatalogueEntry]]] = field(default_factory=dict)
+    tables: Mapping[str, NamedThings | BarredCounters] = field(default_factory=dict)  # by the name that users pick

@@ -1,0 +1,1 @@
+"""What happened, as events, and how events and fighters are shown."""

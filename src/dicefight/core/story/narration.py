@@ -1,0 +1,158 @@
+"""How the events common to all rulebooks are told."""
+
+from collections.abc import Collection, Mapping
+
+from dicefight.core.dice.notation import Tally
+from dicefight.core.story import events
+from dicefight.core.story.spans import Line, Narrator, Part, Span, die, joined, line, modifiers, name, names, strong
+from dicefight.core.text.words import quoted, signed
+
+COMMON = Narrator()
+
+_OUTCOMES = {
+    "yield": "as the other side yields",
+    "draw": "in a draw",
+    "forfeit": "by forfeit",
+    "ruling": "by a ruling",
+}
+
+
+def narrator_for(outcomes: Mapping[str, str], undecided: Collection[str] = ()) -> Narrator:
+    """A rulebook's narrator.
+
+    `outcomes` finishes the sentence "Ana wins …" for each outcome of its own, or "The fight ends …" for those of them
+    that are `undecided`.
+    """
+    narrator = Narrator(COMMON)
+
+    @narrator.tells
+    def _ended(event: events.Ended) -> Line:
+        how = {**_OUTCOMES, **outcomes}[event.outcome]
+        if not event.winners:
+            how = how if event.outcome in ("draw", "ruling", *undecided) else "with no winner"
+            return line(f"The fight ends {how}.", tone="end", rule=event.rule)
+        wins = "wins" if len(event.winners) == 1 else "win"
+        return line(names(event.winners), f" {wins} {how}.", tone="end", rule=event.rule)
+
+    return narrator
+
+
+@COMMON.tells
+def _roll(event: events.Roll) -> Line:
+    kept = event.faces.index(event.die)
+    faces = [die(face) if index == kept else Span("spare-die", str(face), 20) for index, face in enumerate(event.faces)]
+    total: Part = [modifiers(event.modifiers), " = ", strong(event.total)] if event.modifiers else ""
+    verdict: Part = ""
+    if event.dc is not None:
+        verdict = [f" against DC {event.dc}: ", strong("success" if event.passed else "failure")]
+    return line(
+        name(event.who), f" rolls {event.purpose}: ", joined(faces, " "), total, verdict, tone="roll", rule=event.rule
+    )
+
+
+def tally(rolled: Tally) -> Part:
+    """Tells a tally as `2d6+1 [3] [4] = 8`, or just the number where no die was rolled."""
+    faces: list[Part] = [
+        [" ", Span("die" if each.kept else "spare-die", str(each.face), each.sides)] for each in rolled.faces
+    ]
+    return [rolled.notation, faces, " = ", strong(rolled.total)] if faces else strong(rolled.total)
+
+
+@COMMON.tells
+def _tallied(event: events.Tallied) -> Line:
+    return line(name(event.who), f" rolls {event.purpose}: ", tally(event.tally), tone="roll", rule=event.rule)
+
+
+@COMMON.tells
+def _said(event: events.Said) -> Line:
+    words: Part = [": ", Span("move", event.words)] if event.words else ""
+    emote: Part = [" — " if event.words else " ", Span("emote", event.emote)] if event.emote else ""
+    return line(name(event.who), words, emote, tone="move")
+
+
+@COMMON.tells
+def _reported(event: events.Reported) -> Line:
+    faces = ", ".join(map(str, event.faces))
+    return line(name(event.who), f" reports {faces} (table dice).", tone="note")
+
+
+@COMMON.tells
+def _differed(event: events.Differed) -> Line:
+    faults = (
+        [f"is {quoted(event.kind)}, where {event.wanted[:1].upper() + event.wanted[1:] or 'a plain die'} is wanted"]
+        if event.kind
+        else []
+    )
+    if event.pasted != event.own:
+        counts = signed(event.pasted if event.pasted_counts else event.own)
+        faults.append(f"adds {signed(event.pasted)}, where the sheet gives {signed(event.own)}, and {counts} counts")
+    return line(strong("Warning: "), name(event.who), f"'s line {'. It '.join(faults)}.", tone="result")
+
+
+@COMMON.tells
+def _initiative_tied(event: events.InitiativeTied) -> Line:
+    return line(names(event.who), " tie, and roll again.", rule=event.rule)
+
+
+@COMMON.tells
+def _order_set(event: events.OrderSet) -> Line:
+    return line("Order of turns: ", joined(map(name, event.order), ", ", ", then "), ".", rule=event.rule)
+
+
+@COMMON.tells
+def _round_began(event: events.RoundBegan) -> Line:
+    return line(f"Round {event.round}", tone="heading")
+
+
+@COMMON.tells
+def _yielded(event: events.Yielded) -> Line:
+    return line(name(event.who), " gives up the fight.", tone="result")
+
+
+@COMMON.tells
+def _restarted(event: events.Restarted) -> Line:
+    return line("The rules were updated in mid-turn, so this turn starts again with the same dice.", tone="note")
+
+
+@COMMON.tells
+def _halted(event: events.Halted) -> Line:
+    return line(
+        "A fault in dicefight's rules stops this turn. Any ruling tries it again, or can end the fight.", tone="result"
+    )
+
+
+@COMMON.tells
+def _ruled(event: events.Ruled) -> Line:
+    by = "Ruling, by agreement: " if event.agreed else "The referee rules: "
+    return line(strong(by), Span("move", event.words), " — ", Span("emote", event.reason), tone="result")
+
+
+@COMMON.tells
+def _joined(event: events.Joined) -> Line:
+    return line(name(event.who), " joins the fight.", tone="result")
+
+
+@COMMON.tells
+def _proposed(event: events.Proposed) -> Line:
+    wish = {"take-back": "to take back their last move", "draw": "for a draw"}.get(event.words, "for that ruling")
+    return line(name(event.who), f" asks {wish}. It needs ", names(event.asked), " to agree.", tone="note")
+
+
+@COMMON.tells
+def _taken_back(event: events.TakenBack) -> Line:
+    return line(
+        name(event.who),
+        "'s last move is taken back, with all that followed it. New dice will be rolled.",
+        tone="result",
+    )
+
+
+@COMMON.tells
+def _seed_sealed(event: events.SeedSealed) -> Line:
+    seed = "a new seed" if event.again else "a seed"
+    return line(f"The dice are sealed in {seed}, whose hash is ", Span("move", event.hash), ".", tone="note")
+
+
+@COMMON.tells
+def _phrase_added(event: events.PhraseAdded) -> Line:
+    return line(name(event.who), " stirs the dice with ", Span("move", event.phrase), ".", tone="note")

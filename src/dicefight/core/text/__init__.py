@@ -1,0 +1,1 @@
+"""Comparing, finding and writing the words and names that people type."""

@@ -1,0 +1,127 @@
+"""A person's characters, each with a sheet for any rulebook."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from dicefight.core import limits
+from dicefight.core.errors import SetupError
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.setup import read_sheet
+from dicefight.core.rules.sheets import key_of
+from dicefight.core.text.words import quoted
+from dicefight.rulebooks import all_rulebooks
+from dicefight.service import tokens
+from dicefight.service.accounts.accounts import checked_name
+from dicefight.service.community import Community
+from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
+from dicefight.service.play import carried
+from dicefight.store.accounts import ACCOUNTS, Account
+from dicefight.store.characters import CHARACTERS, Character
+from dicefight.store.rows import storable
+
+_MOST_LISTED = 200
+
+
+def read(community: Community, character_id: str, *, lock: bool = False) -> Character:
+    with community.database.reading() as connection:
+        if character := CHARACTERS.get(connection, lock=lock, id=character_id):
+            return character
+    raise NotFoundError("There is no such character.")
+
+
+def own(community: Community, account: Account, character_id: str) -> Character:
+    character = read(community, character_id, lock=community.database.in_transaction)
+    if character.account_id != account.id:
+        raise ForbiddenError(f"{character.name} is someone else's character.")
+    return character
+
+
+def of_account(community: Community, account_id: str) -> list[Character]:
+    with community.database.reading() as connection:
+        return CHARACTERS.all(connection, order=CHARACTERS.c.folded, account_id=account_id)
+
+
+def find(community: Community, text: str = "") -> list[Character]:
+    """Finds the characters who can be challenged, the latest changed first."""
+    folded = checked_name(text[:60])[1] if text.strip() and storable(text) else ""
+    with community.database.reading() as connection:
+        banned = [each.id for each in ACCOUNTS.all(connection, banned=True)]
+        fitting = CHARACTERS.c.folded.contains(folded, autoescape=True), CHARACTERS.c.account_id.not_in(banned)
+        return CHARACTERS.all(
+            connection, *fitting, order=CHARACTERS.c.updated_at.desc(), limit=_MOST_LISTED, retired=False
+        )
+
+
+def create(community: Community, account: Account, name: str) -> Character:
+    character = Character(tokens.new_id(), account.id, *checked_name(name), {}, {}, False, community.clock())
+    with community.database.writing() as connection:
+        if CHARACTERS.count(connection, account_id=account.id) >= limits.CHARACTERS:
+            raise ConflictError(f"An account has at most {limits.CHARACTERS} characters.")
+        if not CHARACTERS.add(connection, character):
+            raise ConflictError(f"You already have a character called {quoted(character.name)}.")
+    return character
+
+
+def change(
+    community: Community, account: Account, character_id: str, name: str | None = None, retired: bool | None = None
+) -> Character:
+    """Renames or retires a character.
+
+    A character is retired and never deleted, since other people's records name it.
+    """
+    with community.database.writing() as connection:
+        character = own(community, account, character_id)
+        name, folded = checked_name(character.name if name is None else name)
+        if folded != character.folded and CHARACTERS.get(connection, account_id=account.id, folded=folded):
+            raise ConflictError(f"You already have a character called {quoted(name)}.")
+        character = replace(
+            character, name=name, folded=folded, retired=character.retired if retired is None else retired
+        )
+        CHARACTERS.put(connection, character)
+    return character
+
+
+def keys_not_kept(book: Rulebook[Any]) -> set[str]:
+    """What belongs to one fight, or is carried for the character, and so is not on a stored sheet."""
+    return {"name", "team", "summon_of", *(each.key for each in book.carried)}
+
+
+def save_sheet(
+    community: Community, account: Account, character_id: str, book: Rulebook[Any], sheet: Mapping[str, Any] | None
+) -> Character:
+    """Stores a character's sheet.
+
+    With no sheet, the one that there is goes. Fights that have been set up keep their own copy.
+    """
+    with community.database.writing() as connection:
+        character = own(community, account, character_id)
+        sheets = {key: each for key, each in character.sheets.items() if key != book.key}
+        if sheet is not None:
+            given = {key: value for key, value in sheet.items() if key_of(key) not in keys_not_kept(book)}
+            checked = read_sheet(book, {**given, "name": character.name}, 1)
+            sheets[book.key] = {
+                key: value for key, value in checked.changed().items() if key not in keys_not_kept(book)
+            }
+        character = replace(character, sheets=sheets, updated_at=community.clock())
+        CHARACTERS.put(connection, character)
+    return character
+
+
+def fights_by(character: Character, book: Rulebook[Any]) -> bool:
+    """Where a rulebook has no ready-made characters, a name is sheet enough."""
+    return not character.retired and (book.key in character.sheets or not book.ready_made)
+
+
+def sheet_of(character: Character, book: Rulebook[Any]) -> dict[str, Any]:
+    if not fights_by(character, book):
+        why = "is retired" if character.retired else f"has no sheet for {book.title}"
+        raise SetupError(f"{character.name} {why}.")
+    return {**character.sheets.get(book.key, {}), "name": character.name}
+
+
+def burdens(community: Community, character: Character) -> dict[str, float]:
+    """What the character carries now, by its label, and until when."""
+    kinds = [kind for book in all_rulebooks() for kind in book.carried]
+    running = {kind.label: carried.running(character, kind.key, community.clock()) for kind in kinds}
+    return {label: stored["until"] for label, stored in running.items() if stored}

@@ -1,0 +1,126 @@
+"""The one way to read a fight, and to change one."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from dicefight.core.engine.faults import RuleFaultError
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.engine.match import Step
+from dicefight.core.engine.position import Position
+from dicefight.core.errors import StoredFightError
+from dicefight.core.rules.setup import Setup
+from dicefight.core.story.events import SeedSealed
+from dicefight.service import tokens
+from dicefight.service.background.odds_pool import OddsPool
+from dicefight.service.background.uptime import Uptime
+from dicefight.service.community import Community
+from dicefight.service.errors import NotFoundError
+from dicefight.service.fights.events import ByStandingOrder
+from dicefight.service.fights.record import FightRecord, Ticket
+from dicefight.service.fights.repository import NO_SUCH_FIGHT, OutdatedError, Repository
+from dicefight.service.fights.stored_fight import Change, StoredFight
+from dicefight.service.play import making, standing_orders
+from dicefight.store import fights as stored
+from dicefight.store.accounts import Account
+from dicefight.store.batches import Batches
+
+
+class Fights:
+    """The application's context: every use case takes one. It holds the workers that they share."""
+
+    def __init__(self, community: Community) -> None:
+        self.community = community
+        self.database = community.database
+        self.batches = Batches(community.database)
+        self.uptime = Uptime(community)
+        self.odds_pool = OddsPool(most_waiting=8)
+        self._repository = Repository(community, self.uptime)
+
+    def ticket(self, token: str) -> Ticket:
+        with self.database.reading() as connection:
+            if found := stored.ticket(connection, tokens.digest(token)):
+                return Ticket(*found)
+        raise NotFoundError("This link opens no seat. Check that all of it was copied, or ask for a new one.")
+
+    def read(self, fight_id: str, revision: int | None = None) -> StoredFight:
+        """Loads a fight. If the cached copy is at `revision`, the database is not asked."""
+        if known := self._repository.cached(fight_id, revision):
+            return known
+        try:
+            with self.database.reading() as connection:
+                return self._repository.load(connection, fight_id, lock=False)
+        except OutdatedError:
+            with self.changing(fight_id) as change:
+                return change.stored_fight
+
+    def read_all(self, fight_ids: Iterable[str]) -> list[StoredFight]:
+        """Loads those of the fights that can be opened, so that one that cannot does not break a list."""
+        stored_fights = []
+        for fight_id in fight_ids:
+            with suppress(StoredFightError):
+                stored_fights.append(self.read(fight_id))
+        return stored_fights
+
+    def visible(self, fight_id: str, account: Account | None) -> StoredFight:
+        """The fight, for someone who has only its id. A private one is for its players, and for admins."""
+        stored_fight = self.read(fight_id)
+        invited = account and (account.administers or stored_fight.ticket_of(account))
+        if stored_fight.record.arrangement.visibility == "private" and not invited:
+            raise NotFoundError(NO_SUCH_FIGHT)
+        return stored_fight
+
+    def log(self, stored_fight: StoredFight, after: int = 0, last: int | None = None) -> list[LogEntry]:
+        """Entries up to those that `stored_fight` has seen, so that the story and the state always agree."""
+        last = stored_fight.record.last_entry if last is None else min(last, stored_fight.record.last_entry)
+        if after >= last:
+            return []
+        entries = [each for each in stored_fight.latest if after < each.number <= last]
+        if len(entries) < last - after:
+            with self.database.reading() as connection:
+                entries = stored.log(connection, stored_fight.id, after, last)
+        return (
+            [entry.without(stored_fight.record.hidden) for entry in entries] if stored_fight.record.hidden else entries
+        )
+
+    def position(self, stored_fight: StoredFight, entry: int) -> Position:
+        return self._repository.position(stored_fight, entry)
+
+    @contextmanager
+    def creating(self, setup: Setup, record: FightRecord) -> Iterator[Change]:
+        stored_fight = StoredFight(tokens.new_id(), 0, setup, record, self.community.clock())
+        with self.database.writing() as connection:
+            self._repository.add(connection, stored_fight)
+            stored_fight.write(Step([SeedSealed(record.seed.hash)]), context={"fight": stored_fight.id})
+            yield Change(stored_fight, connection, partial(self.position, stored_fight))
+            self._repository.save(connection, stored_fight, None)
+
+    @contextmanager
+    def changing(self, fight_id: str) -> Iterator[Change]:
+        """Changes a fight, and then follows any standing orders that this brings due.
+
+        Nobody sees the change until it is on disk, and if the block raises there is no change.
+        """
+        with self._transaction(fight_id) as change:
+            yield change
+        with suppress(RuleFaultError):  # the change stands, and the scheduler tries the order again
+            self.follow_orders(change.stored_fight)
+
+    def follow_orders(self, stored_fight: StoredFight) -> None:
+        """Gives every answer that a standing order has ready, each in a transaction of its own."""
+        while standing_orders.next_answer(stored_fight):
+            with self._transaction(stored_fight.id) as change:
+                stored_fight = change.stored_fight
+                making.carry_in(change)
+                if answer := standing_orders.next_answer(stored_fight):
+                    making.make(change, *answer, before=[ByStandingOrder(answer[0])])
+
+    @contextmanager
+    def _transaction(self, fight_id: str) -> Iterator[Change]:
+        with self.database.writing() as connection:
+            before = self._repository.load(connection, fight_id, lock=True)
+            stored_fight = before.copy(self.community.clock())
+            stored_fight.new_entries = list(before.new_entries)  # a restarted turn
+            yield Change(stored_fight, connection, partial(self.position, stored_fight))
+            if stored_fight.new_entries or stored_fight.record != before.record:
+                self._repository.save(connection, stored_fight, before)

@@ -1,0 +1,1 @@
+"""A stored fight: its record, loading and saving it, and all that is read from it."""

@@ -1,0 +1,157 @@
+"""What happens around a fight, and how it is told."""
+
+from dicefight.core.story.events import Event, tagged
+from dicefight.core.story.spans import Line, Narrator, Part, line, name, names
+from dicefight.core.text.names import REFEREE
+
+AROUND = Narrator()
+
+
+@tagged("SeatTaken")
+class SeatTaken(Event):
+    seats: tuple[str, ...]
+
+
+@tagged("Accepted")
+class Accepted(Event):
+    seats: tuple[str, ...]
+
+
+@tagged("Declined")
+class Declined(Event):
+    seats: tuple[str, ...]
+
+
+@tagged("TermsChanged")
+class TermsChanged(Event):
+    seats: tuple[str, ...]
+    change: str
+
+
+@tagged("Began")
+class Began(Event):
+    solo: bool = False
+    table_dice: bool = False
+    by_referee: bool = False
+
+
+@tagged("HandedOver")
+class HandedOver(Event):
+    seat: str
+
+
+@tagged("ByStandingOrder")
+class ByStandingOrder(Event):
+    who: str
+
+
+@tagged("FromTheLog")
+class FromTheLog(Event):
+    who: str
+
+
+@tagged("TimedOut")
+class TimedOut(Event):
+    who: str
+    misses: int = 0  # in a row, with this one; none if the answer was optional
+
+
+@tagged("ClocksPaused")
+class ClocksPaused(Event):
+    seats: tuple[str, ...]
+    paused: bool
+    agreed: bool
+
+
+@tagged("EmoteHidden")
+class EmoteHidden(Event):
+    entry: int
+
+
+@tagged("Recovered")
+class Recovered(Event):
+    pass
+
+
+@tagged("CalledOff")
+class CalledOff(Event):
+    why: str
+
+
+def _player(seats: tuple[str, ...]) -> Part:
+    return "The referee" if REFEREE in seats else name(seats[0])
+
+
+@AROUND.tells
+def _seat_taken(event: SeatTaken) -> Line:
+    if event.seats == (REFEREE,):
+        return line("The referee's seat is taken.", tone="note")
+    many = len(event.seats) > 1
+    return line(
+        f"The seat{'s' if many else ''} of ", names(event.seats), f" {'are' if many else 'is'} taken.", tone="note"
+    )
+
+
+@AROUND.tells
+def _accepted(event: Accepted) -> Line:
+    return line(_player(event.seats), " accepts the fight.", tone="note")
+
+
+@AROUND.tells
+def _declined(event: Declined) -> Line:
+    return line(_player(event.seats), " declines. There will be no fight.", tone="end")
+
+
+@AROUND.tells
+def _terms_changed(event: TermsChanged) -> Line:
+    return line(_player(event.seats), f" changes the terms: {event.change}. Everyone else is asked again.", tone="note")
+
+
+@AROUND.tells
+def _began(event: Began) -> Line:
+    word = " on the referee's word" if event.by_referee else ""
+    solo = " One person runs every seat." if event.solo else ""
+    dice = " Players roll their own dice, and report them." if event.table_dice else ""
+    return line(f"The fight begins{word}.{solo}{dice}", tone="result")
+
+
+@AROUND.tells
+def _handed_over(event: HandedOver) -> Line:
+    return line("The seat of ", name(event.seat), " gets a new link.", tone="note")
+
+
+@AROUND.tells
+def _by_standing_order(event: ByStandingOrder) -> Line:
+    return line(name(event.who), " answers by standing order.", tone="note")
+
+
+@AROUND.tells
+def _from_the_log(event: FromTheLog) -> Line:
+    return line("The referee enters this for ", name(event.who), ", from the game's log.", tone="note")
+
+
+@AROUND.tells
+def _timed_out(event: TimedOut) -> Line:
+    again = f", {event.misses} times in a row" if event.misses > 1 else ""
+    return line(name(event.who), f" is out of time{again}. The clock answers for them.", tone="note")
+
+
+@AROUND.tells
+def _clocks_paused(event: ClocksPaused) -> Line:
+    pausing = " pauses the clocks." if event.agreed else " asks to pause the clocks, which takes every player."
+    return line(_player(event.seats), pausing if event.paused else " starts the clocks again.", tone="note")
+
+
+@AROUND.tells
+def _emote_hidden(event: EmoteHidden) -> Line:
+    return line("An admin hides an emote.", tone="note")
+
+
+@AROUND.tells
+def _recovered(event: Recovered) -> Line:
+    return line("The fight is restored from a backup. Any moves made after that backup are lost.", tone="note")
+
+
+@AROUND.tells
+def _called_off(event: CalledOff) -> Line:
+    return line(f"The bout is called off: {event.why}.", tone="end")

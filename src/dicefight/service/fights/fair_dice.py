@@ -1,0 +1,102 @@
+"""Dice that anyone can check: the players' phrases, the archive, and how the faces fell."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from math import erfc, sqrt
+from typing import Any
+
+from dicefight.core import limits
+from dicefight.core.errors import DicefightError
+from dicefight.core.story.events import PhraseAdded
+from dicefight.core.text.words import tidy
+from dicefight.files.archive import archive
+from dicefight.service.context import Fights
+from dicefight.service.errors import ConflictError
+from dicefight.service.fights.record import Player, Ticket
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.setting_up.seats import sit
+from dicefight.store import fights as stored
+
+
+def stir(stored_fight: StoredFight, player: Player, phrase: str) -> list[PhraseAdded]:
+    """Adds a player's phrase to the seed.
+
+    Every later die depends on the phrase, which the server did not know when it sealed the seed.
+    """
+    seed = stored_fight.record.seed
+    if not (phrase := tidy(phrase)):
+        return []
+    if len(phrase) > limits.PHRASE_LENGTH or not phrase.isprintable():
+        raise DicefightError(f"A phrase is one line of at most {limits.PHRASE_LENGTH} printable characters.")
+    if len(seed.phrases) >= limits.PHRASES + len(stored_fight.record.players):
+        raise ConflictError("These dice have been stirred enough.")
+    stored_fight.change_seed(replace(seed, phrases=(*seed.phrases, phrase)))
+    return [PhraseAdded(player.seats[0], phrase)]
+
+
+def add_phrase(fights: Fights, ticket: Ticket, phrase: str) -> None:
+    with fights.changing(ticket.fight_id) as change:
+        stored_fight = change.stored_fight
+        if stored_fight.status in ("finished", "declined"):
+            raise ConflictError("The fight is over, so there are no dice left to stir.")
+        if added := stir(stored_fight, sit(stored_fight, ticket), phrase):
+            stored_fight.note(*added)
+
+
+def revealed_seed(stored_fight: StoredFight) -> str | None:
+    return stored_fight.record.seed.secret if stored_fight.status == "finished" else None
+
+
+def archive_of(fights: Fights, stored_fight: StoredFight) -> dict[str, Any]:
+    if (seed := revealed_seed(stored_fight)) is None:
+        raise ConflictError("The archive holds the seed, so it is kept until the fight is over.")
+    record = stored_fight.record
+    with fights.database.reading() as connection:
+        entries = stored.log(connection, stored_fight.id, 0, record.last_entry)
+    return archive(
+        stored_fight.id,
+        stored_fight.setup,
+        [*record.earlier_seeds, seed],
+        stored_fight.fight.result,
+        entries,
+        record.hidden,
+    )
+
+
+@dataclass(frozen=True)
+class Faces:
+    """How one fighter's dice of one size fell."""
+
+    seat: str
+    sides: int
+    at_table: bool
+    counts: list[int]  # of each face, from 1
+
+    @property
+    def rolls(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def mean(self) -> float:
+        return sum(face * count for face, count in enumerate(self.counts, 1)) / self.rolls
+
+    @property
+    def fair_mean(self) -> float:
+        return (self.sides + 1) / 2
+
+    @property
+    def chance(self) -> float:
+        """How often a fair die's mean is at least this far out, by the normal approximation."""
+        gap = max(0, abs(self.mean - self.fair_mean) * self.rolls - 0.5)
+        return erfc(gap / sqrt(2 * self.rolls * (self.sides**2 - 1) / 12)) if gap else 1
+
+
+def faces_of(fights: Fights, stored_fight: StoredFight) -> list[Faces]:
+    """Counts how the faces fell. Dice that were taken back count too, since they were rolled."""
+    fallen: dict[tuple[str, int, bool], Counter[int]] = {}
+    for throw in (throw for entry in fights.log(stored_fight) for throw in entry.throws):
+        fallen.setdefault((throw["seat"], throw["sides"], throw["counter"] is None), Counter())[throw["face"]] += 1
+    return [
+        Faces(seat, sides, at_table, [counts[face] for face in range(1, sides + 1)])
+        for (seat, sides, at_table), counts in sorted(fallen.items(), key=lambda each: (-each[0][1], each[0][0]))
+    ]

@@ -1,0 +1,55 @@
+"""The rows that follow from a fight, kept in the same transaction: whose lists it is on, and who is to be told."""
+
+from sqlalchemy import Connection
+
+from dicefight.core.text.names import REFEREE
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.store.listings import SEATS, Seat
+from dicefight.store.pushes import NOTICES, Notice
+
+
+def keep_up(connection: Connection, stored_fight: StoredFight, before: StoredFight | None) -> None:
+    players = stored_fight.record.players
+    if not any(player.account or player.listens for player in (*players, *(before.record.players if before else ()))):
+        return
+    was, now = _seats(before) if before else {}, _seats(stored_fight)
+    for seat in was.keys() - now.keys():
+        SEATS.remove(connection, fight_id=stored_fight.id, seat=seat)
+    for seat, row in now.items():
+        if row != was.get(seat):
+            SEATS.put(connection, row)
+    for number in stored_fight.asked - (before.asked if before else set()):
+        if players[number].account or players[number].listens:
+            NOTICES.add(connection, Notice(stored_fight.id, number, "turn"))
+
+
+def _seats(stored_fight: StoredFight) -> dict[str, Seat]:
+    waiting_on = stored_fight.waiting_on
+    return {
+        seat: Seat(
+            stored_fight.id,
+            seat,
+            player.account,
+            stored_fight.record.characters.get(seat),
+            _standing(stored_fight, seat, waiting),
+        )
+        for player in stored_fight.record.players
+        if player.account
+        for waiting in [any(seat in waiting_on for seat in player.seats)]
+        for seat in player.seats
+    }
+
+
+def _standing(stored_fight: StoredFight, seat: str, waited_for: bool) -> str:
+    if stored_fight.match is None:
+        return "declined" if stored_fight.record.declined else "challenged" if waited_for else "accepted"
+    if (result := stored_fight.match.fight.result) is None:
+        return "to-move" if waited_for else "waiting"
+    if seat == REFEREE:
+        return "refereed"
+    if stored_fight.record.arrangement.solo or stored_fight.record.arrangement.computer_runs:
+        return "practice"
+    if not result.winners:
+        return "drawn"
+    owner = next((each.owner for each in stored_fight.match.fight.fighters if each.name == seat), "")
+    return "won" if (owner or seat) in result.winners else "lost"

@@ -1,0 +1,1 @@
+"""Playing a stored fight: moves by players, clocks, standing orders and the computer."""

@@ -1,0 +1,61 @@
+"""Making a move: once, and only for one's own seat."""
+
+from functools import partial
+
+from dicefight.core.dice.pasted import cleaned
+from dicefight.core.engine.log import LogEntry
+from dicefight.core.moves import grammar
+from dicefight.service.context import Fights
+from dicefight.service.errors import ConflictError
+from dicefight.service.fights.record import Ticket
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.play import standing_orders
+from dicefight.service.play.making import carry_in, make
+from dicefight.service.setting_up.seats import check_holds, meant, sit
+from dicefight.store import fights as stored
+
+
+def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) -> tuple[StoredFight, LogEntry]:
+    """Makes a player's move, and stores it.
+
+    `key` is the seat's key as the player last saw it. A repeat under one key gives the first move's entry again.
+    """
+    stored_fight, entry = fights.batches.run(partial(_play, fights, ticket, seat, cleaned(text), key))
+    if stored_fight.record.orders:  # a standing order may have answered it
+        stored_fight = fights.read(stored_fight.id)
+    return stored_fight, entry
+
+
+def _play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) -> tuple[StoredFight, LogEntry]:
+    with fights.changing(ticket.fight_id) as change:
+        stored_fight = change.stored_fight
+        check_holds(sit(stored_fight, ticket), seat := meant(stored_fight, ticket, seat))
+        if seat not in stored_fight.playing.seats:
+            raise ConflictError(f"{seat} has not entered the fight yet.")
+        if key is not None and key != stored_fight.key(seat):
+            for earlier in stored.answer_to(change.connection, stored_fight.id, seat, key):
+                if earlier.text == text:
+                    return stored_fight, earlier
+            if not _is_emote(text):
+                raise ConflictError(
+                    f"The fight has moved on, so that move was not made. {stored_fight.awaiting}".strip()
+                )
+        if stored_fight.record.billing and stored_fight.status == "finished" and not _is_emote(text):
+            raise ConflictError("The result has gone into the bracket. Its organiser can correct it.")
+        carry_in(change)
+        entry = make(change, seat, text, key=key)
+    return stored_fight, entry
+
+
+def _is_emote(text: str) -> bool:
+    words = grammar.split_emote(text)[0]
+    return not words or grammar.said_verb(words, ["emote"]) is not None
+
+
+def leave_orders(fights: Fights, ticket: Ticket, seat: str, orders: dict[str, str]) -> None:
+    """Replaces the seat's standing orders, which map a topic to its answer."""
+    with fights.changing(ticket.fight_id) as change:
+        stored_fight = change.stored_fight
+        check_holds(sit(stored_fight, ticket), seat)
+        standing_orders.check(stored_fight.setup.rulebook, orders)
+        stored_fight.record.orders[seat] = orders

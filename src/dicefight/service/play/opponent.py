@@ -1,0 +1,21 @@
+"""The computer's seats in stored fights."""
+
+from dicefight.odds import jobs
+from dicefight.service.background.odds_pool import OddsPool
+from dicefight.service.context import Fights
+from dicefight.service.play import making
+
+
+def answer(fights: Fights, odds_pool: OddsPool, fight_id: str) -> None:
+    """Makes one move, if one is due. It agrees to every request."""
+    stored_fight = fights.read(fight_id)
+    if not (seat := stored_fight.computer_seat):
+        return
+    position = stored_fight.playing.position
+    text: str | None = "agree"
+    if not position.proposal:
+        key = stored_fight.id, stored_fight.revision
+        text = odds_pool.ask(key, jobs.move_of, jobs.Written.of(stored_fight.setup), position, seat).result()
+    with fights.changing(fight_id) as change:
+        if text and change.stored_fight.playing.position.entry == position.entry:  # or someone else has moved meanwhile
+            making.make(change, seat, text)

@@ -1,0 +1,77 @@
+"""A request for a fight, which may name stored characters, saved house rules and a referee, made into a challenge."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from dicefight.core.errors import SetupError
+from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.sheets import filled, key_of
+from dicefight.core.text.names import REFEREE
+from dicefight.service import house_rules, rate_limits
+from dicefight.service.accounts import accounts, characters
+from dicefight.service.community import Community
+from dicefight.service.context import Fights
+from dicefight.service.errors import UnknownVisitorError
+from dicefight.service.fights.record import Arrangement
+from dicefight.service.setting_up import challenges
+from dicefight.service.setting_up.challenges import Created, Parties
+from dicefight.store.accounts import Account
+from dicefight.store.characters import Character
+
+
+@dataclass(frozen=True)
+class LineUp:
+    rulebook: Rulebook[Any]
+    fighters: Sequence[Mapping[str, Any]]  # each a sheet, or a `character` by its id with perhaps a `team`
+    options: Mapping[str, Any] = field(default_factory=dict)
+    house_rules: str = ""
+    arrangement: Arrangement = field(default_factory=Arrangement)
+    referee: str = ""  # an account's name
+
+
+def challenge(fights: Fights, line_up: LineUp, by: Account | None, address: str) -> Created:
+    if by is None and (line_up.referee or any("character" in each for each in line_up.fighters)):
+        raise UnknownVisitorError("Sign in to challenge a stored character, or to name a referee.")
+    return agreed(fights, line_up, by.id if by else address, by)
+
+
+def agreed(fights: Fights, line_up: LineUp, who: str, by: Account | None = None) -> Created:
+    """Where each stored character was put forward by its own player, as in chat. `who` is for the rate limit."""
+    community, book, arrangement = fights.community, line_up.rulebook, line_up.arrangement
+    stored = [_character(community, each) for each in line_up.fighters]
+    sheets = [
+        {**characters.sheet_of(character, book), "team": given.get("team")} if character else given
+        for given, character in zip(line_up.fighters, stored, strict=True)
+    ]
+    options, label = with_house_rules(community, book, line_up.house_rules, line_up.options)
+    setup = Setup.checked(book, sheets, options)
+    seated = {name: character for name, character in zip(setup.names, stored, strict=True) if character}
+    holders = {name: character.account_id for name, character in seated.items()}
+    if line_up.referee and not arrangement.solo:
+        holders[REFEREE] = accounts.named(community, line_up.referee).id
+    elif by and seated and (arrangement.solo or arrangement.referee_runs):
+        holders[REFEREE] = by.id
+    rate_limits.NEW_FIGHTS.count(community, who)
+    parties = Parties(holders, {name: character.id for name, character in seated.items()})
+    return challenges.create(fights, setup, arrangement, parties, label)
+
+
+def _character(community: Community, fighter: Mapping[str, Any]) -> Character | None:
+    if "character" not in fighter:
+        return None
+    if fighter.keys() - {"character", "team"}:
+        raise SetupError("A stored character brings its own sheet. Give only `character` and `team` for it.")
+    return characters.read(community, str(fighter["character"]))
+
+
+def with_house_rules(
+    community: Community, book: Rulebook[Any], name: str, options: Mapping[str, Any]
+) -> tuple[Mapping[str, Any], str]:
+    """The saved set with `options` laid over it, and the set's name if that has changed nothing."""
+    if not name:
+        return options, ""
+    saved = house_rules.named(community, book, name)
+    merged = saved.options | {key_of(key): value for key, value in options.items()}
+    return merged, saved.name if filled(book.options, merged, "options").changed() == saved.options else ""

@@ -1,0 +1,1 @@
+"""What every request passes through: limits, headers, cookies, errors and server-sent events."""

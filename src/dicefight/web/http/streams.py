@@ -1,0 +1,112 @@
+"""Changes as they happen, as server-sent events."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import Depends, Header, Query
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+from starlette.types import Send
+
+from dicefight.core.engine.log import LogEntry
+from dicefight.service.background.watchers import Watchers
+from dicefight.service.context import Fights
+from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.store.database import StorageError
+
+Draw = Callable[[StoredFight, list[LogEntry]], bytes]
+EntryNumber = Annotated[int, Query(ge=0, lt=2**31)]
+
+PAGE = 200  # entries at a time
+_QUIET_SECONDS = 15  # after which a proxy needs a sign of life
+_DRAWING = ThreadPoolExecutor(1, "drawing")  # more threads would only take turns, and pay for each
+
+
+async def _resume_from(after: EntryNumber = 0, last_event_id: Annotated[str, Header()] = "") -> int:
+    """Finds the entry from which to go on.
+
+    A browser sends Last-Event-ID only when it reconnects by itself, and then it is the later of the two.
+    """
+    is_number = last_event_id.isascii() and last_event_id.isdigit() and len(last_event_id) < 10
+    return int(last_event_id) if is_number else after
+
+
+After = Annotated[int, Depends(_resume_from)]
+
+
+def event(data: str, number: int | None = None) -> bytes:
+    return format_sse_event(data_str=data, id=None if number is None else str(number), retry=1000)
+
+
+def catch_up(
+    fights: Fights, fight_id: str, after: int, revision: int | None = None
+) -> tuple[StoredFight, list[LogEntry]]:
+    stored_fight = fights.read(fight_id, revision)
+    return stored_fight, fights.log(stored_fight, after, after + PAGE)
+
+
+class Stream(EventSourceResponse):
+    """FastAPI's own encodes each event for each reader, and leaves its generator open when a blocked reader goes."""
+
+    def __init__(self, events: AsyncGenerator[bytes]) -> None:
+        super().__init__(events, headers={"X-Accel-Buffering": "no"})
+        self._events = events
+
+    async def stream_response(self, send: Send) -> None:
+        async with aclosing(self._events):
+            await super().stream_response(send)
+
+
+async def _wakings(watchers: Watchers, subject: str) -> AsyncGenerator[asyncio.Event | None]:
+    """The event, which may be set to come round again; or None after a quiet spell."""
+    with watchers.watch(subject) as changed:
+        while not watchers.closing:
+            try:
+                async with asyncio.timeout(_QUIET_SECONDS):
+                    await changed.wait()
+            except TimeoutError:
+                yield None
+            else:
+                changed.clear()
+                yield changed
+
+
+async def follow(fights: Fights, fight_id: str, after: int, draw: Draw, audience: Hashable) -> AsyncGenerator[bytes]:
+    """The fight with its entries past `after`: at once, and again at each change. Nothing queues for a slow reader.
+
+    Those of one audience who have come equally far share one drawing.
+    """
+    watchers, loop, revision = fights.community.watchers, asyncio.get_running_loop(), None
+
+    def drawn(after: int) -> tuple[StoredFight, int, bytes]:
+        stored_fight, entries = catch_up(fights, fight_id, after, watchers.revision(fight_id))
+        return stored_fight, entries[-1].number if entries else after, draw(stored_fight, entries)
+
+    async with aclosing(_wakings(watchers, fight_id)) as wakings:
+        async for changed in wakings:
+            if not changed:
+                yield KEEPALIVE_COMMENT
+                continue
+            shared, key = watchers.shared(fight_id), (loop, audience, after)
+            if key not in shared:
+                shared[key] = loop.run_in_executor(_DRAWING, drawn, after)
+            try:
+                stored_fight, reached, events = await asyncio.shield(shared[key])
+            except StorageError:
+                shared.pop(key, None)
+                return  # the reader connects again, and goes on from where it was
+            if events and (reached > after or stored_fight.revision != revision):
+                yield events
+            revision, after = stored_fight.revision, reached
+            if after < stored_fight.record.last_entry:
+                changed.set()
+
+
+async def changes(watchers: Watchers, subject: str) -> AsyncGenerator[bytes]:
+    """Yields at once, and again whenever the subject changes."""
+    async with aclosing(_wakings(watchers, subject)) as wakings:
+        async for changed in wakings:
+            yield event("changed") if changed else KEEPALIVE_COMMENT
+            await asyncio.sleep(0.5)  # a busy tournament is drawn again at most this often

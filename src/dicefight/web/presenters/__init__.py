@@ -1,0 +1,1 @@
+"""Turning fights, sheets and brackets into what templates draw."""
