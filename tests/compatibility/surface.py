@@ -90,7 +90,12 @@ def _rulebooks():
     for book in all_rulebooks():
         yield from (f"{book.key} key {key}" for form in (book.sheet, book.options) for key in form.known_keys())
         yield from (f"{book.key} verb {verb}" for verb in book.verbs)
-        yield from (f"event {kind.__module__.split('.')[-2]} {kind.__name__}" for kind in book.narrator.kinds)
+        yield from (f"event {_home(kind)} {kind.__name__}" for kind in book.narrator.kinds)
+
+
+def _home(event):
+    package = event.__module__.split(".")
+    return package[2] if package[1] == "rulebooks" else package[1]
 
 
 def facts():

@@ -151,14 +151,14 @@ def result(
 @app.command()
 def schedule(
     event: Event,
-    stored_fight: BoutKey,
+    bout: BoutKey,
     at: Annotated[str, typer.Argument(help="Like 2027-03-20T20:00. With none, times that suit are listed.")] = "",
     zone: str = "UTC",
     bracket: InBracket = "",
 ) -> None:
     """Set the time of a bout."""
     with _organiser(event, bracket) as commands:
-        commands.schedule(stored_fight, at, zone)
+        commands.schedule(bout, at, zone)
 
 
 @app.command()

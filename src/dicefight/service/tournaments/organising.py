@@ -102,8 +102,8 @@ def find(community: Community, name: str) -> str:
 def champions(community: Community) -> list[tuple[Tournament, Bracket]]:
     with community.database.reading() as connection:
         won = BRACKETS.all(connection, BRACKETS.c.champion != "", order=BRACKETS.c.ended_at.desc(), limit=1000)
-        events = TOURNAMENTS.all(connection, TOURNAMENTS.c.id.in_({each.tournament_id for each in won}))
-    by_id = {each.id: each for each in events}
+        tournaments = TOURNAMENTS.all(connection, TOURNAMENTS.c.id.in_({each.tournament_id for each in won}))
+    by_id = {each.id: each for each in tournaments}
     return [(by_id[each.tournament_id], each) for each in won]
 
 

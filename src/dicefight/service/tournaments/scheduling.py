@@ -26,10 +26,15 @@ def _taken(held: Held, board: Board, bout: Bout, now: float) -> list[tuple[float
     others = BOUTS.all(connection, BOUTS.c.at > now - 86_400, result="")
     others = [each for each in others if (each.bracket_id, each.key) != (bout.bracket_id, bout.key)]
     entrants = ENTRANTS.all(connection, ENTRANTS.c.bracket_id.in_({each.bracket_id for each in others}))
-    events = {each.id: each.tournament_id for each in entrants if same(each.player) in people}
-    plans = TOURNAMENTS.all(connection, TOURNAMENTS.c.id.in_(set(events.values())))
+    tournament_of = {each.id: each.tournament_id for each in entrants if same(each.player) in people}
+    plans = TOURNAMENTS.all(connection, TOURNAMENTS.c.id.in_(set(tournament_of.values())))
     lengths = {each.id: 60.0 * Plan.model_validate(each.plan).bout_minutes for each in plans}
-    return [(each.at, lengths[events[who]]) for each in others for who in each.entrants if who in events and each.at]
+    return [
+        (each.at, lengths[tournament_of[who]])
+        for each in others
+        for who in each.entrants
+        if who in tournament_of and each.at
+    ]
 
 
 def times_that_suit(community: Community, tournament_id: str, bracket: str, key: str) -> list[float]:

@@ -35,7 +35,7 @@ async def _seated(ticket: MaybeSeated) -> Ticket:
     return seat_of(ticket)  # async, or FastAPI would change threads for it
 
 
-def _bout(visit: Visiting, fight_id: str, _: MaybeSeated) -> StoredFight:
+def _stored_fight(visit: Visiting, fight_id: str, _: MaybeSeated) -> StoredFight:
     return visit.fights.read(fight_id)
 
 
@@ -45,4 +45,4 @@ def _by_token(visit: Visiting, token: Bearer) -> Ticket:
 
 ByToken = Annotated[Ticket, Depends(_by_token)]
 Seated = Annotated[Ticket, Depends(_seated)]
-Watching = Annotated[StoredFight, Depends(_bout)]
+Watching = Annotated[StoredFight, Depends(_stored_fight)]

@@ -24,12 +24,12 @@ Shown = Annotated[Overview, Depends(_tournament)]
 
 @router.get("/tournaments")
 def tournaments_page(visit: Visiting) -> Response:
-    events, hall = organising.latest(visit.community), organising.champions(visit.community)
+    tournaments, hall = organising.latest(visit.community), organising.champions(visit.community)
     entered = (
         {each.tournament_id for each in entering.of_account(visit.community, visit.account)} if visit.account else ()
     )
     return visit.page(
-        "tournament/tournaments.html", events=events, hall=hall, entered=entered, rulebooks=all_rulebooks()
+        "tournament/tournaments.html", tournaments=tournaments, hall=hall, entered=entered, rulebooks=all_rulebooks()
     )
 
 
