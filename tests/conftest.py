@@ -12,6 +12,7 @@ from dicefight.service.context import Fights
 from dicefight.store.upgrade import open_database
 from tests.postgresql import programs, running_postgresql
 from tests.serving import serving
+from tests.web.pages import Visitor
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -116,3 +117,17 @@ def no_fault_is_contained(request, caplog):
     yield
     found = [each.exc_text for each in caplog.get_records("call") if each.name == "dicefight.core.engine.faults"]
     assert not found or request.node.get_closest_marker("rule_faults"), found
+
+
+@pytest.fixture
+def reader(client, community):
+    """Makes visitors who use the site without a browser: signed in if they are given a name."""
+    made = []
+
+    def make(name="", role="player"):
+        made.append(Visitor(client, community, name, role))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.client.close()

@@ -2,6 +2,9 @@
 
 from dicefight.rulebooks import rulebook
 from dicefight.service.accounts import accounts, characters
+from dicefight.service.fights.record import Arrangement
+from dicefight.service.setting_up import line_ups
+from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.store.accounts import ACCOUNTS
 
 PASSWORD = "correct horse"
@@ -19,3 +22,11 @@ def character(community, account, name, **sheets):
     for rules, sheet in sheets.items():
         made = characters.save_sheet(community, account, made.id, rulebook(rules), sheet)
     return made
+
+
+def challenge(fights, people, referee="", **arrangement):
+    """A duel between a new character of each of two accounts. Gives the fight, and the characters."""
+    stored = [character(fights.community, each, name) for each, name in zip(people, ("Aldric", "Brenna"), strict=True)]
+    fighters = [{"character": each.id} for each in stored]
+    line_up = LineUp(rulebook("drache-armed"), fighters, arrangement=Arrangement(**arrangement), referee=referee)
+    return line_ups.challenge(fights, line_up, people[0], "here").stored_fight, stored

@@ -46,7 +46,7 @@ def test_axe_finds_nothing_serious_on_any_page(visitor, look, fights, community,
         route.format_map(values | dict.fromkeys(("token", "secret"), tokens.get(route.split("/")[1], values["token"])))
         for route in routes
         if not NOT_PAGES.fullmatch(route) and route.removeprefix("/f/{fight_id}") not in for_seats
-        if not re.fullmatch("/s/{token}/(replay|post|dice)", route)
+        if not re.fullmatch("/s/{token}/(replay|post|dice)|/new-links/{key}", route)
     ]
     seats = [f"/s/{token}" for _, token in made.live.values()]
     day, night, faults = visitor(), visitor(phone=True, dark=True), []
@@ -61,4 +61,8 @@ def test_axe_finds_nothing_serious_on_any_page(visitor, look, fights, community,
             assert page.goto(path).status == 200 or path.startswith("/welcome"), path
             look(page, f"{'day' if page is day else 'night'}-{number}")
             faults += serious(page)
+    day.goto("/account")
+    day.get_by_role("button", name="Make a token").click()
+    day.wait_for_url("**/new-links/*")
+    faults += serious(day)
     assert faults == []

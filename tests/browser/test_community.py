@@ -80,7 +80,7 @@ def test_from_the_first_admin_to_a_challenge_and_its_replay(visitor, look, commu
     look(boss, "post")
 
     boss.goto("/admin")
-    boss.get_by_role("form", name="Guest").get_by_role("button", name="Reset link").click()
+    boss.get_by_role("listitem", name="Guest").get_by_role("button", name="Reset link").click()
     look(boss, "admin")
     again = visitor(boss.locator(".share input").input_value())
     again.get_by_label("Password").fill("a better password")

@@ -32,7 +32,7 @@ def test_a_pasted_thread_is_filled_in_on_the_preview(visitor, look, community):
     page.get_by_label("Player of Brannoc").fill("Lee")
     button(page, "Check again").click()
     button(page, "Enter them").click()
-    expect(page.locator(".share")).to_have_count(2)
+    expect(page.locator(".share input")).to_have_count(2)
     page.goto("/admin/bots")
     look(page, "bots")
 

@@ -14,7 +14,7 @@ def fill_entry(page, name):
 
 
 def record(desk, winner):
-    form = desk.locator("form.bout", has_text=f"{winner} wins").first
+    form = desk.locator(".bout", has_text=f"{winner} wins").first
     form.get_by_text("Record or schedule").click()
     form.get_by_label("Result").select_option(label=f"{winner} wins")
     with desk.expect_navigation():
@@ -44,9 +44,10 @@ def test_five_entrants_from_sign_up_to_champion(visitor, look, community):
     expect(nan.get_by_role("status")).to_contain_text("yet to approve")
 
     watcher = visitor(path, phone=True, dark=True)
+    desk.get_by_role("link", name="Back to the desk").click()
     button(desk, "Approve all").click()
     desk.get_by_text("Seeding: at random").click()
-    desk.get_by_label("Seeding").select_option("hand")
+    desk.get_by_label("By hand").fill("\n".join([*links, "Nan"]))
     look(desk, "tournament-desk-before")
     button(desk, "Start the armed bracket").click()
 
@@ -54,24 +55,24 @@ def test_five_entrants_from_sign_up_to_champion(visitor, look, community):
     look(nan, "tournament-entry")
     zoe = visitor(links["Zoë"])
     button(zoe, "Confirm").click()
-    expect(nan.locator("#event")).to_contain_text("It is set for")
+    expect(nan.locator("#tournament")).to_contain_text("It is set for")
     look(desk, "tournament-desk")
     button(zoe, "Go to your bout").click()
     nan.get_by_role("link", name="Go to your bout").click()
     for page, wait in ((zoe, "Waiting for Nan to step out"), (nan, "Waiting for the announcer's order")):
         press(page, "Step out")
-        expect(desk.get_by_role("form", name="Zoë vs Nan")).to_contain_text(wait)
+        expect(desk.get_by_role("group", name="Zoë vs Nan")).to_contain_text(wait)
     look(desk, "tournament-desk-ready")
-    desk.get_by_role("form", name="Zoë vs Nan").get_by_role("button", name="Give the order").click()
+    desk.get_by_role("group", name="Zoë vs Nan").get_by_role("button", name="Give the order").click()
     expect(watcher.locator(".bracket .live")).to_have_count(1)
     look(watcher, "tournament-live")
     type_move(zoe, "yield")
-    expect(desk.get_by_role("form", name="Brannoc vs Nan")).to_be_visible()
+    expect(desk.get_by_role("group", name="Brannoc vs Nan")).to_be_visible()
     zoe.get_by_role("link", name="Your entry").click()
     expect(zoe.get_by_role("status")).to_have_text("You are out.")
     for winner in ("Nan", "Ilse", "Nan"):
         record(desk, winner)
-    expect(watcher.locator("#event")).to_contain_text("Nan is the champion.")
+    expect(watcher.locator("#tournament")).to_contain_text("Nan is the champion.")
     watcher.locator(".bracket a").first.click()
     expect(watcher.get_by_role("log")).to_contain_text("Zoë gives up")
     desk.goto(path)

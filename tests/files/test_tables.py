@@ -133,7 +133,7 @@ def test_a_roster_is_held_to_the_quotas_and_takes_what_is_filled_in():
     )
     assert [row.values["bracket"] for row in check_roster(upload).good] == ["armed", "mounted"]
     assert ["D25" in each for each in check_roster(upload).problems] == [True, True, False, False]
-    assert len(check_roster(upload, {"4": {"player": "Lee"}}).problems) == 3
+    assert len(check_roster(upload, {check_roster(upload).rows[4].fill_key: {"player": "Lee"}}).problems) == 3
 
 
 @pytest.mark.parametrize(
@@ -210,3 +210,34 @@ def test_a_post_may_group_its_saves_and_name_its_shield():
         True,
     ]
     assert read(f"{post}DEX: quick").problems[0].startswith("Line 5, “DEX” is “quick”")
+
+
+SIGN_UP = "Player: heron\nName: Ysolde\nRace: Elf\nWeapon: Spear\nBracket: Armed\nAvailability: {}\n"
+
+
+@pytest.mark.parametrize(
+    "thread",
+    [
+        "Posts : 9\nJoin date : 2013-05-12\n\nCharacter Sheet\nName: Old Mage\nRace: Gnome\n\nSubject: Re: Cup\n{}",
+        "{}\nheron\nPosts: 9\nJoined: Sun May 12, 2013\nCharacter Name: Old Mage\n\nTop\n",
+        "Subject: Re: Cup\nPosts: 9\n{}\nSubject: Re: Cup\nPosts: 2\n\nCount me out.\n",
+    ],
+)
+def test_the_profile_beside_a_post_is_no_sign_up(thread):
+    rows = check_roster(Upload(thread.format(SIGN_UP.format("weekends")).encode())).rows
+    assert [(each.values["character"], each.values["race"], each.problems) for each in rows] == [("Ysolde", "Elf", [])]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("Mon, Tue,\nThanks for running this!", "Mon, Tue"),
+        ("Mon, Tue,\nThis is going to be great!", "Mon, Tue"),
+        ("Mon, Tue,\nand most Fridays", "Mon, Tue, and most Fridays"),
+        ("\nAny evening at all, really!", "Any evening at all, really!"),
+        ("\nTop", ""),
+        ("\nBack to top Go down", ""),
+    ],
+)
+def test_chatter_after_a_sign_up_is_no_part_of_it(written, read):
+    assert check_roster(Upload(SIGN_UP.format(written).encode())).rows[0].values["availability"] == read

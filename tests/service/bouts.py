@@ -25,7 +25,7 @@ class Stored:
 
     def accepted(self):
         for player in self.stored_fight.record.players:
-            if not player.referees:
+            if not (player.referees or player.computer):
                 challenges.accept(self.fights, self.ticket(player.seats[0]))
         return self
 

@@ -9,9 +9,13 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
 from dicefight import store
+from dicefight.service.fights import lobby
+from dicefight.service.play import moves
+from dicefight.service.setting_up import challenges
 from dicefight.store.database import StorageError
 from dicefight.store.schema import entries, metadata
 from dicefight.store.upgrade import migrations, open_database, upgrade
+from tests.people import challenge, person
 from tests.service.bouts import Stored
 
 
@@ -65,3 +69,24 @@ def test_an_older_database_is_backed_up_and_then_migrated(fights, tmp_path, monk
         assert set(before.scalars(select(entries.c.text))) == {""}
         kept = select(entries.c.number, entries.c.events, entries.c.position.is_(None)).order_by("number")
         assert before.execute(kept).all() == after.execute(kept).all()
+
+
+def test_format_2_takes_fights_among_ones_own_characters_off_their_records(fights, community, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    ana, bo, cy = (person(community, name) for name in ("Ana", "Bo", "Cy"))
+    for people in ((ana, ana), (bo, cy)):
+        stored_fight, _ = challenge(fights, people)
+        for each in people:
+            challenges.accept(fights, stored_fight.ticket_of(each))
+        moves.play(fights, stored_fight.ticket_of(people[1]), "Brenna", "yield", None)
+    as_format_1 = (
+        "UPDATE seats SET standing = 'won' WHERE standing = 'practice'",
+        "DROP TABLE receipts",
+        "ALTER TABLE fixtures DROP COLUMN scores",
+        "UPDATE alembic_version SET version_num = '1'",
+    )
+    with fights.database.writing() as connection:
+        for statement in as_format_1:
+            connection.execute(text(statement))
+    upgrade(fights.database, migrations())
+    assert [lobby.own(community, each, "past")[0].standing for each in (ana, bo, cy)] == ["practice", "won", "lost"]

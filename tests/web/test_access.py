@@ -53,6 +53,7 @@ BODIES = {
     "/terms": {"fighters": [{"name": "Ana"}, {"name": "Bo"}]},
     "/standing-orders": {"seat": "Ana", "orders": {}},
     "/admin/settings": {"sign_up_open": False, "push_services": []},
+    "POST /api/v1/admin/accounts": {"name": "Newcomer"},
     "/admin/accounts": {"name": "Owner", "banned": True},
     "/tournaments": {"plan": {"name": "Mine"}},
     "/brackets": {"rules": "mage"},
@@ -108,7 +109,7 @@ def test_every_route_keeps_out_whoever_it_should(fights, community, client, visi
         said, path = f"{method} {route}", re.sub(r"{(\w+)}", lambda part: values.get(part[1], "unknown"), route)
         if OPEN.fullmatch(said) or (OWN.fullmatch(said) and visitor != "stranger"):
             continue
-        body = next((each for end, each in bodies.items() if route.endswith(end)), {})
+        body = bodies.get(said) or next((each for end, each in bodies.items() if route.endswith(end)), {})
         sent = {} if method == "GET" else {"json": body} if route.startswith("/api") else {"data": form}
         with client.stream(method, path, params={"name": "Inn"}, headers=headers, **sent) as response:
             text = next(response.iter_text()) if route.endswith("/live") else response.read().decode()

@@ -24,8 +24,8 @@ def test_a_wrong_form_comes_back_filled_in_with_every_problem(client):
     response = client.post("/", data={**FORM, "fighters.1.name": "", "options.hits": "0"})
     assert response.status_code == 422
     assert 'value="Ana"' in response.text
-    assert "Fighter 2, name: this is required" in response.text
-    assert "options, hits is “0”" in response.text
+    assert "Fighter 2, Name: this is required" in response.text
+    assert "House rules, Hits is “0”: it must be at least 1." in response.text
 
 
 def test_a_refused_move_keeps_the_emote(client):

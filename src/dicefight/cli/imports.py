@@ -66,9 +66,7 @@ def roster(
 
             with stored_fights(must_exist=True) as fights:
                 tournament = find(fights.community, into)
-                done = imports.roster(
-                    fights.community, OPERATOR, tournament, upload, "good" if keep_good else "all", fills
-                )
+                done = imports.roster(fights, OPERATOR, tournament, upload, "good" if keep_good else "all", fills)
                 links = {who: addresses.link(fights.community, f"/e/{token}") for who, token in done.links.items()}
             _require_sound(reading := done.reading, keep_good)
         else:

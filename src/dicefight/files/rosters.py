@@ -7,6 +7,7 @@ from typing import Any
 
 from dicefight.brackets.entries import Claim, Quota, lacking, over_quota, same
 from dicefight.core import limits
+from dicefight.core.engine.log import digest
 from dicefight.core.rules.sheets import Form, Name, Text
 from dicefight.core.text.words import did_you_mean, fold, listed, quoted
 from dicefight.files.grids.headings import Headings
@@ -32,7 +33,7 @@ _HEADINGS = Headings(
     },
 )
 _BRACKETS = {short_name(book): book.bracket_words for book in map(rulebook, CONTESTS)}
-Fills = Mapping[str, Mapping[str, str]]  # for blanks, by the row's index; under "" for every row
+Fills = Mapping[str, Mapping[str, str]]  # for blanks, by the row's `fill_key`; under "" for every row
 
 
 class _Entry(Form):
@@ -59,6 +60,12 @@ def _in_each_bracket(row: Row) -> Iterator[Row]:
         yield copy
 
 
+def _fill_key(row: Row) -> str:
+    """Names a sign-up by whose it is, so that what is filled in for it follows it when other posts come or go."""
+    keys = ("player", "character", "bracket") if row.values["character"] else KEYS
+    return digest("\n".join(same(row.values[key]) for key in keys))[:12]
+
+
 def read_entries(upload: Upload, fills: Fills | None = None) -> Reading:
     """Reads sign-ups. Every row has each of the keys, as text. No rule has been applied yet."""
     reading, rows = read_table(upload, _HEADINGS), list[Row]()
@@ -67,8 +74,9 @@ def read_entries(upload: Upload, fills: Fills | None = None) -> Reading:
         entry = row.checked(_Entry)
         row.values = entry.written() if entry else {key: str(row.values.get(key, ""))[:500] for key in KEYS}
         rows += _in_each_bracket(row)
-    for index, row in enumerate(rows):
-        for given in (fills or {}).get(str(index), {}), (fills or {}).get("", {}):
+    for row in rows:
+        row.fill_key = _fill_key(row)
+        for given in (fills or {}).get(row.fill_key, {}), (fills or {}).get("", {}):
             row.values |= {key: text.strip() for key, text in given.items() if row.values.get(key) == ""}
     return Reading(rows, reading.notes)
 

@@ -68,15 +68,16 @@ def variants(setup: Setup, vary: str) -> list[tuple[str, Setup]]:
     path, _, listed = vary.partition("=")
     values = [each.strip() for each in listed.split(";" if ";" in listed else ",") if each.strip()]
     if not 1 <= len(values) <= limits.VARIANTS:
-        raise SetupError(
-            f"{quoted(vary)} should be a key and 1 to {limits.VARIANTS} values, like hits=5,7 or Ana.str=12,16."
-        )
+        like = f", like {setup.rulebook.lab_example}" if setup.rulebook.lab_example else ""
+        raise SetupError(f"{quoted(vary)} should be a key, an equals sign and 1 to {limits.VARIANTS} values{like}.")
     who, _, key = path.rpartition(".")
     book, key, who = setup.rulebook, key_of(key), "" if key_of(who) == "options" else who
     is_option = not who and key in book.options.known_keys()
     if not is_option and key not in book.sheet.known_keys():
         known = [*book.options.known_keys(), *book.sheet.known_keys()]
         raise SetupError(f"{quoted(key)} is neither an option nor a key of the sheet.{did_you_mean(key, known)}")
+    if key == "name" and not is_option:
+        raise SetupError("A name changes no fight, so there is nothing to compare. Vary a number or an option.")
     name = find_name(who, setup.names) if who else setup.names[0]
 
     def changed(value: str) -> Setup:

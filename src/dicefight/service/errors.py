@@ -15,6 +15,10 @@ class ConflictError(DicefightError):
     """The request made sense once, or will later, and does not now."""
 
 
+class StaleError(ConflictError):
+    """An edit was made from a revision that is out of date."""
+
+
 class UnknownVisitorError(DicefightError):
     """It takes an account, and the request has proved none."""
 

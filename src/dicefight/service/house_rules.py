@@ -9,7 +9,8 @@ from dicefight.core.text.words import compared, did_you_mean, quoted
 from dicefight.service import tokens
 from dicefight.service.accounts.accounts import checked_name, require_organiser
 from dicefight.service.community import Community
-from dicefight.service.errors import ForbiddenError, NotFoundError
+from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
+from dicefight.service.revisions import check_revision, revision_of, saving_again
 from dicefight.store.accounts import Account
 from dicefight.store.characters import HOUSE_RULES, HouseRules
 
@@ -22,7 +23,9 @@ def saved(community: Community, book: Rulebook[Any] | None = None) -> list[House
 
 def named(community: Community, book: Rulebook[Any], name: str) -> HouseRules:
     with community.database.reading() as connection:
-        if found := HOUSE_RULES.get(connection, rules=book.key, folded=compared(name)):
+        if found := HOUSE_RULES.get(
+            connection, lock=community.database.in_transaction, rules=book.key, folded=compared(name)
+        ):
             return found
     advice = did_you_mean(name, [each.name for each in saved(community, book)])
     raise NotFoundError(f"No house rules for {book.title} are called {quoted(name)}.{advice}")
@@ -37,22 +40,50 @@ def _check_may_change(account: Account, rules: HouseRules) -> None:
         raise ForbiddenError(f"{quoted(rules.name)} is another organiser's set. Save yours under another name.")
 
 
-def save(
-    community: Community, account: Account, book: Rulebook[Any], name: str, options: Mapping[str, Any]
-) -> HouseRules:
-    """Adds the set, or replaces the one of that name. Fights that have been set up keep their own copy."""
+def revision(rules: HouseRules) -> str:
+    return revision_of(rules.id, rules.options)
+
+
+def _checked(account: Account, book: Rulebook[Any], name: str, options: Mapping[str, Any]) -> HouseRules:
     require_organiser(account)
     values = filled(book.options, options, "options").changed()
-    new = HouseRules(tokens.new_id(), *checked_name(name), book.key, values, account.id)
+    return HouseRules(tokens.new_id(), *checked_name(name), book.key, values, account.id)
+
+
+def create(
+    community: Community, account: Account, book: Rulebook[Any], name: str, options: Mapping[str, Any]
+) -> HouseRules:
+    """Adds a set. It never replaces one."""
+    new = _checked(account, book, name, options)
     with community.database.writing() as connection:
         if not HOUSE_RULES.add(connection, new):
+            raise ConflictError(f"There is a set called {quoted(new.name)} already. Give this one another name.")
+    return new
+
+
+def save(
+    community: Community,
+    account: Account,
+    book: Rulebook[Any],
+    name: str,
+    options: Mapping[str, Any],
+    seen: str | None = None,
+) -> HouseRules:
+    """Adds the set, or replaces the one of that name. Fights that have been set up keep their own copy."""
+    new = _checked(account, book, name, options)
+    with community.database.writing() as connection:
+        if HOUSE_RULES.add(connection, new):
+            check_revision(seen or None, "", "This set", "It has been deleted. Saving it again brings it back.")
+        else:
             _check_may_change(account, old := named(community, book, name))
-            HOUSE_RULES.change(connection, {"name": new.name, "options": values}, id=old.id)
+            check_revision(seen, revision(old), "This set", saving_again(old.options, new.options))
+            HOUSE_RULES.change(connection, {"name": new.name, "options": new.options}, id=old.id)
         return named(community, book, name)
 
 
-def delete(community: Community, account: Account, book: Rulebook[Any], name: str) -> None:
+def delete(community: Community, account: Account, book: Rulebook[Any], name: str, seen: str | None = None) -> None:
     require_organiser(account)
     with community.database.writing() as connection:
         _check_may_change(account, old := named(community, book, name))
+        check_revision(seen, revision(old), "This set")
         HOUSE_RULES.remove(connection, id=old.id)

@@ -10,7 +10,7 @@ from dicefight.brackets.entries import lacking, same
 from dicefight.core.errors import SetupError
 from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.sheets import filled
-from dicefight.core.text.words import fold
+from dicefight.core.text.words import fold, listed
 from dicefight.files.grids.reading import Reading, Row, Upload
 from dicefight.files.rosters import Fills, contest_of, read_entries
 from dicefight.files.rule_tables import RuleTable
@@ -20,11 +20,13 @@ from dicefight.service import house_rules
 from dicefight.service.accounts import characters
 from dicefight.service.accounts.accounts import checked_name, require_organiser
 from dicefight.service.community import Community
+from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError, NotFoundError
+from dicefight.service.revisions import differences, revision_of
 from dicefight.service.tournaments import entering, organising
-from dicefight.service.tournaments.plans import Entry
+from dicefight.service.tournaments.plans import Correction, Entry
 from dicefight.store.accounts import Account
-from dicefight.store.tournaments import ENTRANTS
+from dicefight.store.tournaments import ENTRANTS, Entrant
 
 Keep = Literal["nothing", "all", "good"]  # a preview; all or nothing; the good rows
 
@@ -34,23 +36,35 @@ class Imported:
     reading: Reading
     stored: bool = False
     links: dict[str, str] = field(default_factory=dict)  # the tokens of new entrants' private links
+    revision: str = ""  # of what the preview shows, and of where it would be stored
 
 
 class _UndoneError(Exception):
     pass
 
 
-def _import(community: Community, reading: Reading, keep: Keep, work: Callable[[Imported], None]) -> Imported:
+def _import(
+    community: Community, reading: Reading, keep: Keep, work: Callable[[Imported], None], into: str, seen: str | None
+) -> Imported:
+    """Does an import, and undoes it unless it is to be kept. `seen` is the revision of the preview that was shown."""
     done = Imported(reading)
     try:
         with community.database.writing():
             work(done)
-            if keep == "nothing" or (keep == "all" and reading.problems):
+            shown = [(row.values, row.problems, row.warnings, row.change) for row in reading.rows]
+            done.revision = revision_of(into, repr(shown))
+            if keep == "nothing" or (keep == "all" and reading.problems) or seen not in (None, done.revision):
                 raise _UndoneError
     except _UndoneError:
-        return Imported(reading)
+        return Imported(reading, revision=done.revision)
     done.stored = True
     return done
+
+
+def _say_what_changes(row: Row, found: Sequence[str]) -> None:
+    row.change = "changed" if found else "there already"
+    if found:
+        row.warnings.append(f"This {listed(found)}.")
 
 
 def _each_good(reading: Reading, store: Callable[[Row], None]) -> None:
@@ -73,20 +87,34 @@ def _bracket(held: organising.Held, name: str) -> str:
 
 
 def roster(
-    community: Community, by: Account, tournament_id: str, upload: Upload, keep: Keep, fills: Fills | None = None
+    fights: Fights,
+    by: Account,
+    tournament_id: str,
+    upload: Upload,
+    keep: Keep,
+    fills: Fills | None = None,
+    seen: str | None = None,
 ) -> Imported:
-    """Imports sign-ups. One who is entered already, or was denied or withdrew, is left as they are."""
+    """Imports sign-ups. A row corrects the entry that it has made before, unless that was denied or withdrew."""
+    community = fights.community
     with organising.reading(community, tournament_id) as held:
         held.require(by)
 
-    def enter(done: Imported, held: organising.Held, there: set[tuple[str, str, str]], row: Row) -> None:
+    def correct(entrant: Entrant, row: Row) -> None:
+        given = {key: row.values[key] for key in ("race", "weapon", "availability") if row.values[key]}
+        found = differences({key: getattr(entrant, key) for key in given}, given) if entrant.stands else []
+        if found:
+            entering.correct(fights, by, entrant.id, filled(Correction, given, ""))
+        _say_what_changes(row, found)
+
+    def enter(done: Imported, held: organising.Held, there: Mapping[tuple[str, str, str], Entrant], row: Row) -> None:
         given = dict(row.values)
         naming = ["player", "character", *(["bracket"] if len(held.brackets) > 1 else [])]
-        if named := all(given[key] for key in naming):
+        if all(given[key] for key in naming):
             given["bracket"] = _bracket(held, given["bracket"])
-        if named and (same(given["player"]), same(given["character"]), given["bracket"]) in there:
-            row.change = "there already"
-            return
+            if entrant := there.get((same(given["player"]), same(given["character"]), given["bracket"])):
+                correct(entrant, row)
+                return
         first, *others = (rulebook(each.plan["rules"]).sign_up_fields for each in held.brackets)
         described = [key for key in first if all(key in each for each in others)]
         if missing := lacking(
@@ -96,15 +124,19 @@ def roster(
         given["name"] = given.pop("character")
         entry = filled(Entry, given | {"ready_made": given["race"]}, "")
         token = entering.enter(community, by, tournament_id, entry).token
-        done.links[f"{entry.name} ({held.bracket(entry.bracket).plan['name']}), for {entry.player}"] = token
+        bracket = held.bracket(entry.bracket)
+        done.links[f"{entry.name} ({bracket.plan['name']}), for {entry.player}"] = token
+        if bracket.places:
+            row.warnings.append("This bracket has started, so they wait as a substitute.")
 
     def work(done: Imported) -> None:
         with organising.changing(community, tournament_id, by) as held:
             entrants = ENTRANTS.all(held.connection, tournament_id=tournament_id)
-            there = {(same(each.player), same(each.name), each.bracket_id) for each in entrants}
+            entrants.sort(key=lambda each: each.stands)  # of two alike, the one that stands is found
+            there = {(same(each.player), same(each.name), each.bracket_id): each for each in entrants}
             _each_good(done.reading, partial(enter, done, held, there))
 
-    return _import(community, read_entries(upload, fills), keep, work)
+    return _import(community, read_entries(upload, fills), keep, work, tournament_id, seen)
 
 
 def sheets_to_fight_with(community: Community, book: Rulebook[Any], uploads: Sequence[Upload]) -> Reading:
@@ -113,7 +145,12 @@ def sheets_to_fight_with(community: Community, book: Rulebook[Any], uploads: Seq
 
 
 def sheets(
-    community: Community, account: Account, book: Rulebook[Any], uploads: Sequence[Upload], keep: Keep
+    community: Community,
+    account: Account,
+    book: Rulebook[Any],
+    uploads: Sequence[Upload],
+    keep: Keep,
+    seen: str | None = None,
 ) -> Imported:
     """Imports sheets.
 
@@ -124,16 +161,24 @@ def sheets(
         old = own.get(checked_name(row.values["name"])[1]) or characters.create(community, account, row.values["name"])
         new = characters.save_sheet(community, account, old.id, book, row.values)
         if book.key in old.sheets:
-            row.change = "there already" if new.sheets == old.sheets else "changed"
+            _say_what_changes(row, differences(old.sheets[book.key], new.sheets[book.key]))
 
     def work(done: Imported) -> None:
         own = {each.folded: each for each in characters.of_account(community, account.id)}
         _each_good(done.reading, partial(save, own))
 
-    return _import(community, sheets_to_fight_with(community, book, uploads), keep, work)
+    return _import(community, sheets_to_fight_with(community, book, uploads), keep, work, book.key, seen)
 
 
-def table(community: Community, account: Account, kind: RuleTable, name: str, upload: Upload, keep: Keep) -> Imported:
+def table(
+    community: Community,
+    account: Account,
+    kind: RuleTable,
+    name: str,
+    upload: Upload,
+    keep: Keep,
+    seen: str | None = None,
+) -> Imported:
     """Imports a table into the set of house rules of that name, which is made if need be.
 
     A row replaces the one of its own name.
@@ -149,11 +194,12 @@ def table(community: Community, account: Account, kind: RuleTable, name: str, up
         for row in done.reading.good:
             new = {_identity(each): each for each in kind.items(row)}
             if all(key in items for key in new):
-                row.change = "there already" if all(items[key] == new[key] for key in new) else "changed"
+                pairs = [(items[key], each) for key, each in new.items() if isinstance(each, Mapping)]
+                _say_what_changes(row, [found for old, each in pairs for found in differences(old, each)])
             items |= new
         house_rules.save(community, account, book, name, options | {kind.option: list(items.values())})
 
-    return _import(community, kind.read(upload), keep, work)
+    return _import(community, kind.read(upload), keep, work, f"{kind.option} {name}", seen)
 
 
 def _identity(item: Any) -> str:

@@ -65,5 +65,5 @@ def forget_attempts(connection: Connection, digest: str) -> None:
 
 
 def sweep(connection: Connection, now: float) -> None:
-    for table in (schema.attempts, schema.credentials):
+    for table in (schema.attempts, schema.credentials, schema.receipts):
         connection.execute(delete(table).where(table.c.expires_at <= now))

@@ -46,6 +46,10 @@ FEEDS = Rows(schema.chat_feeds, Feed)
 CHALLENGES = Rows(schema.chat_challenges, Challenge)
 
 
+def seat_subject(fight_id: str, player: int) -> str:
+    return f"seat:{fight_id}/{player}"
+
+
 def behind(connection: Connection, network: str, subjects: Table) -> list[Feed]:
     """The feeds of fights, or of tournaments, that have changed since they were told."""
     changed = exists().where(subjects.c.id == FEEDS.c.subject, subjects.c.revision != FEEDS.c.revision)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from dicefight.core.engine.log import LogEntry
 from dicefight.store.prepared import Prepared
 from dicefight.store.rows import storable
-from dicefight.store.schema import entries, fights, tickets
+from dicefight.store.schema import entries, fights, seats, tickets
 
 _ENTRY = select(*(entries.c[each.name] for each in fields(LogEntry))).where(entries.c.fight_id == bindparam("fight"))
 _REVISION = select(fights.c.revision).where(fights.c.id == bindparam("fight"))
@@ -94,7 +94,17 @@ def ticket(connection: Connection, digest: str) -> tuple[str, int] | None:
     return next((tuple(row) for row in _TICKET.run(connection, digest=digest)), None)
 
 
+def records_of(connection: Connection, account_id: str) -> dict[str, Any]:
+    """The record of each fight in which the account has a seat, by the fight's id."""
+    seated = fights.c.id.in_(select(seats.c.fight_id).where(seats.c.account_id == account_id))
+    return {row.id: row.record for row in connection.execute(select(fights.c.id, fights.c.record).where(seated))}
+
+
+def revoke_ticket(connection: Connection, fight_id: str, player: int) -> None:
+    connection.execute(delete(tickets).where(tickets.c.fight_id == fight_id, tickets.c.player == player))
+
+
 def issue_ticket(connection: Connection, digest: str, fight_id: str, player: int) -> None:
     """The player's earlier ticket, if any, stops working."""
-    connection.execute(delete(tickets).where(tickets.c.fight_id == fight_id, tickets.c.player == player))
+    revoke_ticket(connection, fight_id, player)
     connection.execute(insert(tickets), {"digest": digest, "fight_id": fight_id, "player": player})

@@ -16,7 +16,7 @@ class Seat:
     seat: str
     account_id: str
     character_id: str | None
-    standing: str  # challenged, accepted, declined, to-move, waiting, won, lost, drawn, refereed or practice
+    standing: str  # challenged, accepted, declined, called-off, to-move, waiting, won, lost, drawn, refereed, practice
 
 
 @dataclass(slots=True, frozen=True)

@@ -6,7 +6,7 @@ from typing import Literal
 from dicefight.store import schema
 from dicefight.store.rows import Rows
 
-NoticeKind = Literal["turn", "clock"]
+NoticeKind = Literal["turn", "clock", "declined"]
 
 
 @dataclass(slots=True, frozen=True)

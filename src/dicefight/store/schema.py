@@ -105,6 +105,15 @@ attempts = Table(
     Column("expires_at", Double, nullable=False),
 )
 
+# What a form's sender may ask for again. Only the sender has the key that opens it.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("digest", String(64), primary_key=True),
+    Column("sealed", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)
+
 settings = Table(
     "settings",
     metadata,
@@ -241,6 +250,7 @@ fixtures = Table(
     Column("at", Double),
     Column("proposed_at", Double),
     Column("proposed_by", String(32), nullable=False),
+    Column("scores", JSON, nullable=False, server_default="[]"),
     Index(None, "at"),
 )
 

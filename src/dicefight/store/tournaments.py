@@ -80,6 +80,7 @@ class Bout:
     at: float | None = None
     proposed_at: float | None = None
     proposed_by: str = ""
+    scores: list[int] = field(default_factory=list)  # of its entrants, once an all-in contest is over
 
 
 TOURNAMENTS = Rows(schema.tournaments, Tournament)

@@ -16,11 +16,13 @@ from dicefight.service.accounts import credentials
 from dicefight.service.addresses import is_local
 from dicefight.service.community import Community
 from dicefight.service.context import Fights
-from dicefight.service.errors import UnknownVisitorError
+from dicefight.service.errors import StaleError, UnknownVisitorError
 from dicefight.store.accounts import Account
 from dicefight.web.http.clients import address_of
 from dicefight.web.http.refusals import classify, problems_of
-from dicefight.web.presenters.forms import Posted
+from dicefight.web.presenters.labels import labelled
+from dicefight.web.presenters.page_form import PageForm
+from dicefight.web.presenters.posted import Posted
 from dicefight.web.templating import templates
 
 COOKIE = "dicefight"
@@ -38,10 +40,11 @@ class Visit:
 
     site: Site
     request: Request
-    # Of a form that was refused, and is to be drawn again.
+    # Of a form that was sent, and is to be drawn again.
     posted: Posted = field(default_factory=lambda: Posted(FormData()))
     problems: Sequence[str] = ()
     status: int = 200
+    stale: bool = False  # it was refused for its revision
 
     @property
     def community(self) -> Community:
@@ -80,7 +83,7 @@ class Visit:
         return tokens.derived_token(self.cookie, "csrf") if self.cookie else ""
 
     @contextmanager
-    def trying(self, posted: Posted) -> Iterator[None]:
+    def trying(self) -> Iterator[None]:
         """Catches a refusal.
 
         If the block is refused, the route goes on to draw its page again, with the reason and what was typed.
@@ -88,7 +91,24 @@ class Visit:
         try:
             yield
         except DicefightError as error:
-            self.posted, self.problems, self.status = posted, problems_of(error), classify(error)[0]
+            self.status, self.stale = classify(error)[0], isinstance(error, StaleError)
+            rules = self.request.path_params.get("rules") or self.posted["rules"]
+            self.problems = [labelled(each, rules) for each in problems_of(error)]
+
+    def form(self, form_id: str, revision: object = None) -> PageForm:
+        """Gives a form to draw. If it is the one that was sent, it takes what was typed, and the problems."""
+        current = None if revision is None else str(revision)
+        if self.posted["form"] != form_id:
+            return PageForm(form_id, current)
+        problems, self.problems = self.problems, ()
+        # One who has been told what has changed may send it again. Until then, it stays an edit of what they first saw.
+        return PageForm(
+            form_id, current if self.stale or current is None else self.posted.revision, self.posted, problems
+        )
+
+    def fresh(self) -> "Visit":
+        """The same request with nothing remembered, to ask again who it is from."""
+        return Visit(self.site, self.request)
 
     @property
     def fights(self) -> Fights:

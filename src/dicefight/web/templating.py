@@ -3,19 +3,25 @@
 from datetime import UTC, datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from dicefight.brackets.schedules import local_time
+from dicefight.core.rules.sheets import in_full
 from dicefight.core.text.words import counted
 from dicefight.rulebooks import title_of
 from dicefight.service.play.clocks import duration
+from dicefight.service.revisions import revision_of
+from dicefight.service.tokens import new_token
 
 
 def iso(seconds: float) -> str:
     return datetime.fromtimestamp(int(seconds), UTC).isoformat()
 
 
-def when(seconds: float) -> Markup:
-    """The page's script rewrites it in the reader's own time."""
+def when(seconds: float, zone: str = "") -> Markup:
+    """Shows a time in a zone. With none, the page's script rewrites it in the reader's own."""
+    if zone:
+        return escape(local_time(seconds, zone))
     moment = datetime.fromtimestamp(int(seconds), UTC)
     return Markup('<time datetime="{}">{} UTC</time>').format(moment.isoformat(), f"{moment:%d %b %Y, %H:%M}")
 
@@ -28,4 +34,12 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"iso": iso, "when": when, "duration": duration, "counted": counted, "rulebook_title": title_of}
+templates.filters |= {
+    "iso": iso,
+    "when": when,
+    "duration": duration,
+    "counted": counted,
+    "rulebook_title": title_of,
+    "digest": revision_of,
+}
+templates.globals |= {"in_full": in_full, "new_token": new_token}

@@ -5,6 +5,7 @@ Prose is hashed by itself first. An emote can then be hidden, and the chain stil
 
 import hashlib
 import json
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +15,7 @@ from dicefight.core.engine.match import Match, Step
 from dicefight.core.engine.situation import Seating
 from dicefight.core.moves.grammar import split_emote
 from dicefight.core.rules.setup import Setup
-from dicefight.core.story.events import Event
+from dicefight.core.story.events import Event, PhraseAdded, TakenBack
 from dicefight.core.story.spans import dump_event
 
 PROSE = ("emote", "reason")  # the keys under which players' own writing stands, in an entry and in its events
@@ -48,6 +49,12 @@ class LogEntry:
     def is_hidden(self) -> bool:
         return self.emote == HIDDEN
 
+    @property
+    def writing(self) -> str:
+        """What a player wrote here that an admin could hide: an emote, or a phrase that stirs the dice."""
+        written: str = self.emote or (self.event(PhraseAdded) or {}).get("phrase", "")
+        return "" if written == HIDDEN else written
+
     def event(self, kind: type[Event]) -> dict[str, Any] | None:
         return next((each for each in self.events if each["event"] == kind.tag), None)
 
@@ -61,10 +68,28 @@ class LogEntry:
         return replace(self, hash=link(previous, self.published()))
 
     def without(self, hidden: Collection[str]) -> "LogEntry":
-        """Gives the entry as it is shown, when emotes with these digests are hidden."""
+        """Gives the entry as it is shown, when the emotes and phrases with these digests are hidden."""
         move, emote = split_emote(self.text)
-        events = [with_prose(each, lambda text: HIDDEN if digest(text) in hidden else text) for each in self.events]
+        events = [
+            {key: shown(value, hidden) if key in (*PROSE, "phrase") else value for key, value in each.items()}
+            for each in self.events
+        ]
         return replace(self, text=f"{move} | {HIDDEN}" if digest(emote) in hidden else self.text, events=events)
+
+
+def standing(entries: Sequence[LogEntry]) -> list[LogEntry]:
+    """The entries that no take-back has undone, without the take-backs themselves."""
+    kept: list[LogEntry] = []
+    for entry in entries:
+        if back := entry.event(TakenBack):
+            del kept[bisect_right(kept, back["to"], key=lambda each: each.number) :]
+        else:
+            kept.append(entry)
+    return kept
+
+
+def shown(text: str, hidden: Collection[str]) -> str:
+    return HIDDEN if digest(text) in hidden else text
 
 
 def digest(text: str) -> str:
@@ -101,6 +126,7 @@ def context_of(match: Match) -> dict[str, Any]:
         "by_agreement": seating.rulings_by_agreement,
         "dice_in_advance": seating.dice_in_advance,
         "players": [list(seats) for seats in seating.players],
+        "asks_those_out": seating.asks_those_out,
         "table_dice": {seat: list(faces) for seat, faces in match.dice.reported.items()},
     }
 
@@ -109,4 +135,4 @@ def enter_context(match: Match, context: Mapping[str, Any]) -> None:
     """Seats the match as a context says. What the context leaves out stays as it is."""
     now = {**context_of(match), **context}
     dice = Dice(match.dice.seed, match.dice.counter, {seat: list(each) for seat, each in now["table_dice"].items()})
-    match.seat(dice, Seating(now["by_agreement"], now["dice_in_advance"], now["players"]))
+    match.seat(dice, Seating(now["by_agreement"], now["dice_in_advance"], now["players"], now["asks_those_out"]))

@@ -121,13 +121,15 @@ class Match(Situation):
         return self._hold(Proposal(move, asked), [said, events.Proposed(move.seat, move.words, asked)], entry)
 
     def _others(self, request: Move) -> tuple[str, ...]:
-        """The other players in the fight, and for a take-back also those who were in it before the move."""
-        standing = {fighter.name for fighter in self.fight.standing()}
-        if request.verb == "take-back":
+        """The players who must agree to a request. A draw is only for those who are still in the fight."""
+        concerned = {fighter.name for fighter in self.fight.standing()}
+        if self.seating.asks_those_out and request.verb != "draw":
+            concerned = {fighter.name for fighter in self.fight.fighters}
+        elif request.verb == "take-back":
             earlier = self.setup.restore(self._before_last_move(request.seat).snapshot)
-            standing |= {fighter.name for fighter in earlier.standing()}
-        standing -= self._voice(request.seat)
-        return tuple(each.name for each in self.fight.fighters if each.name in standing and not each.sheet.owner)
+            concerned |= {fighter.name for fighter in earlier.standing()}
+        concerned -= self._voice(request.seat)
+        return tuple(each.name for each in self.fight.fighters if each.name in concerned and not each.sheet.owner)
 
     def _voice(self, seat: str) -> set[str]:
         """The seats that agree when this one does."""

@@ -22,6 +22,8 @@ class Seating:
     rulings_by_agreement: bool = False  # there is no referee, or one who is also fighting
     dice_in_advance: bool = False  # as in a fight file, where `roll` adds to a list
     players: Sequence[Collection[str]] = ()  # seats that one person speaks for
+    # Players who are out must agree to take-backs and rulings too. A log of the first release was played without.
+    asks_those_out: bool = False
 
 
 @dataclass

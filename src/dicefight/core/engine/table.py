@@ -125,6 +125,6 @@ class Table(ABC):
         return tally
 
     def finish(self, fight: FightState[Any], outcome: str, winner: Fighter | None = None, rule: str = "") -> None:
-        """Ends the fight. The winner's whole team wins."""
-        fight.result = Result(outcome, fight.team(winner.side) if winner else ())
+        """Ends the fight, with the winner and all who win with them."""
+        fight.result = Result(outcome, fight.winners_with(winner) if winner else ())
         self.tell(Ended(outcome, fight.result.winners, rule))

@@ -71,7 +71,7 @@ def _apply_to(table: Table, setup: Setup, fight: FightState[Any], fighter: Fight
         case "lift":
             powers.lift(table, fight, fighter, ruling.one("condition"))
         case "forfeit":
-            fighter.yielded = True
+            fighter.yielded = fighter.forfeited = True
         case "call":
             with table.needing(fighter):
                 _call(table, setup, fighter, ruling)

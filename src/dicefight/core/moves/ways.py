@@ -33,6 +33,8 @@ def least_values(offer: Offer) -> Values:
             values[argument.name] = tuple(labels[: argument.least])
         elif isinstance(argument, Number) and argument.least:
             values[argument.name] = (str(argument.low),) * argument.least
+        elif isinstance(argument, Word) and argument.least:
+            values[argument.name] = tuple(argument.suggestions[:1])
     return values
 
 

@@ -130,6 +130,7 @@ class Rulebook(Generic[S]):
     # A sensible legal answer, quickly: the computer's play, and what simulations are made of.
     tactics: Callable[[S, Question], Move] | None = None
     solver: Callable[[], Solver] | None = None  # a function, so that it is imported only when odds are asked for
+    lab_example: str = ""  # values that are worth comparing in the balance lab, as they would be typed
     status: Callable[[S, Any], dict[str, Any]]
     card: Callable[[S, Any], Card]
     narrator: Narrator
@@ -141,6 +142,7 @@ class Rulebook(Generic[S]):
     sign_up_fields: Sequence[str] = ()  # keys of the sheet that a sign-up must give, along with its availability
     bracket_words: Sequence[str] = ()  # what a sign-up may call its bracket, if it is one of the usual contests
     all_in: bool = False  # everyone takes part in one contest, and there are no pairings
+    score: Callable[[Any], int] | None = None  # a fighter's, for the standings of such a contest
 
 
 def packaged(package: str, name: str) -> dict[str, Any]:

@@ -15,6 +15,27 @@ from dicefight.core.text.words import did_you_mean, fold, listed, quoted, tidy
 SCORED = re.compile(r"([0-9]{1,3}) ?[(\[/] ?([-+]?[0-9]{1,3}) ?[)\]]?")  # a score, and its modifier
 _TRUTHS = dict.fromkeys(("x", "×", "✓", "✔", "☑"), True) | dict.fromkeys(("none", "☐"), False)
 
+# By the type of pydantic's error.
+_WORDINGS = {
+    "missing": "this is required",
+    "greater_than_equal": "it must be at least {ge}",
+    "greater_than": "it must be more than {gt}",
+    "less_than_equal": "it must be at most {le}",
+    "less_than": "it must be less than {lt}",
+    "string_too_short": "it cannot be empty",
+    "string_too_long": "it can have at most {max_length} characters",
+    "too_short": "it needs at least {min_length}",
+    "too_long": "it can hold at most {max_length}",
+    "literal_error": "it must be {expected}",
+    "int_parsing_size": "that number is too long",
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "it should be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "it should be a number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "it should be true or false"),
+    **dict.fromkeys(("string_type", "string_unicode"), "it should be text"),
+    **dict.fromkeys(("tuple_type", "list_type"), "it should be a list"),
+    **dict.fromkeys(("dict_type", "model_type"), "it should be a table of keys and values"),
+}
+
 
 def _whole(value: object) -> object:
     if isinstance(value, bool):
@@ -133,6 +154,14 @@ def as_text(value: object, between: str = ", ") -> str:
     return "" if value is None else str(value)
 
 
+def in_full(value: object) -> str:
+    """Writes a value as text, with all that a named row holds: nobody should accept a jutsu by its name alone."""
+    if isinstance(value, list) and all(isinstance(row, Mapping) and "name" in row for row in value):
+        held = [[f"{k.replace('_', ' ')} {as_text(v)}" for k, v in row.items() if k != "name"] for row in value]
+        return ", ".join(f"{row['name']} ({', '.join(keys)})" for row, keys in zip(value, held, strict=True))
+    return as_text(value)
+
+
 def key_of(written: object) -> str:
     return fold(str(written).replace("_", " ")).replace(" ", "_")
 
@@ -241,6 +270,14 @@ def gathered(steps: Iterable[Callable[[], Item]]) -> list[Item]:
     return results
 
 
+def plain_words(error: Mapping[str, Any]) -> str:
+    """Says what is wrong with one value, in our words where the error is one of pydantic's own."""
+    if wording := _WORDINGS.get(error["type"]):
+        return wording.format_map(error.get("ctx", {}))
+    message: str = error["msg"].removeprefix("Value error, ")
+    return re.sub(r"^(Input|String|Tuple|List) should", "it should", message)
+
+
 def _problem(error: Mapping[str, Any], data: Any, where: str) -> str:
     path = [where] if where else []
     for step in error["loc"]:
@@ -251,14 +288,9 @@ def _problem(error: Mapping[str, Any], data: Any, where: str) -> str:
         elif step != "[key]":
             data = data.get(step) if isinstance(data, Mapping) else None
             path.append(step)
-    message = error["msg"].removeprefix("Value error, ").split(", unable to")[0].split(" or instance of")[0]
-    message = re.sub(r"^(Input|String|Tuple|List) should", "it should", message).replace("a valid tuple", "a list")
-    message = message.replace("a valid integer", "a whole number").replace("a valid boolean", "true or false")
-    message = message.replace("a valid dictionary", "a table of keys and values").replace("a valid string", "text")
+    message = plain_words(error)
     place = ", ".join(path)
-    if error["type"] == "missing":
-        return f"{place}: this is required."
-    if isinstance(found := error["input"], str | int | float):
+    if error["type"] != "missing" and isinstance(found := error["input"], str | int | float) and found != "":
         place += f" is {quoted(str(found).lower() if isinstance(found, bool) else str(found))}"
         message = message.replace(f"{quoted(str(found))} cannot", "it cannot")
     return f"{place}: {message}{'' if message[-1] in '.?' else '.'}".removeprefix(": ")

@@ -21,12 +21,20 @@ class Fighter:
     name: str
     side: str
     owner: str = ""  # of a summon
-    yielded: bool = False
+    yielded: bool = False  # has left the fight, by a yield or a forfeit
+    forfeited: bool = False
     initiative: list[int] = field(default_factory=list)  # the first total, then each re-roll's
 
     @property
     def in_fight(self) -> bool:
         return not self.yielded
+
+    @property
+    def how_left(self) -> str:
+        """The word for a card, if the fighter has left the fight unbeaten."""
+        if self.forfeited:
+            return "forfeited"
+        return "yielded" if self.yielded else ""
 
 
 @dataclass(slots=True, frozen=True)
@@ -78,6 +86,10 @@ class FightState(Generic[F]):
     def team(self, side: str) -> tuple[str, ...]:
         return tuple(fighter.name for fighter in self.fighters if fighter.side == side)
 
+    def winners_with(self, winner: F) -> tuple[str, ...]:
+        """All who win when this fighter does."""
+        return self.team(winner.side)
+
     def add_summon(self, summon: F) -> None:
         """Brings in a fighter that a rule has made, with the place after its owner's."""
         present = {fighter.name for fighter in self.fighters}
@@ -109,3 +121,10 @@ class FightState(Generic[F]):
 
         opponents = self.opponents(fighter)
         return self.pick("target", why_not, opponents[0] if len(opponents) == 1 else None, most)
+
+
+def add_forfeited(snapshot: Snapshot) -> Snapshot:
+    """Upgrades a snapshot from before a forfeit was kept apart from a yield."""
+    for fighter in snapshot["fighters"]:
+        fighter["forfeited"] = False
+    return snapshot

@@ -4,11 +4,12 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from dicefight.core import limits
 from dicefight.core.errors import SetupError
-from dicefight.core.text.words import fold
+from dicefight.core.text.words import fold, quoted
+from dicefight.files.grids.forum_noise import is_chatter, is_profile_label, is_subject_label
 from dicefight.files.grids.found import Found, RawRow
 from dicefight.files.grids.headings import LONGEST, Headings, KeyOf
 
@@ -22,6 +23,7 @@ _LABELLED = re.compile(rf"([^:：]{{1,{LONGEST}}})[:：](?!//|(?<=\d:)\d\d)(.*)"
 _LOOSELY = re.compile(r"([^\W\d][\w' ]{0,30}?)(?:\s{1,9}[-–—=]\s|=|\t|\s(?=[-+−]?\d))(.*)")
 _NEXT_LABEL = re.compile(r"(?:[|,;/\t]|\s\s|(?<=[\d)])\s)\s{0,9}([^\W\d][\w ]{0,24}?)(?::|\s(?=[-+−]?\d))")
 _PROMPT = re.compile(r"(\(.*\)|\[.*\]|<.*>|[_.…? ]*)")  # what a blank form has in place of a value
+_LONGEST_PROFILE = 40  # labelled lines
 _LONGEST_UNKNOWN = 4  # words in a label. Any more are chatter
 
 
@@ -102,7 +104,7 @@ def _without_quotations(fields: Iterable[_Field], left_out: list[str]) -> Iterat
             yield from block
 
 
-def _fields(text: str, headings: Headings) -> Iterator[_Field]:
+def _fields(text: str, headings: Headings, left_out: list[str]) -> Iterator[_Field]:
     last, gap, listing, key_of = None, 0, False, headings.key
     lines = list(_lines(text))
     rewritten = headings.rewrite_post([_MARKUP.sub("", raw) for _, raw, _ in lines])
@@ -121,10 +123,38 @@ def _fields(text: str, headings: Headings) -> Iterator[_Field]:
             for label, value in _grouped(*labelled, key_of) or _along_the_line(*labelled, key_of):
                 yield (last := _Field(number, label, key_of(label), [unmarked(value)], quote, gap))
                 gap, listing = 0, not (lead[1] or last.parts[0])
+        elif last and goes_on and not is_item and is_chatter(line, after_a_value=any(last.parts)):
+            left_out.append(f"{quoted(line)} on line {number}")
+            gap += 1
         elif last and goes_on and any(map(str.isalnum, line)):
             last.parts.append(unmarked(line))
         elif line or not raw.strip() or re.search("quote|hr|spoiler", raw, re.IGNORECASE):
             gap += 1
+
+
+def _without_profiles(fields: list[_Field], left_out: list[str]) -> list[_Field]:
+    """Leaves out the profiles beside posts, which may have a character's name and more under the same labels."""
+    dropped: set[int] = set()
+    for start, field in enumerate(fields):
+        if start not in dropped and not field.key and is_profile_label(field.label):
+            profile = range(start, _end_of_profile(fields, start))
+            dropped.update(profile)
+            if any(fields[at].key for at in profile):
+                left_out.append(f"the profile on line {field.line}")
+    return [field for at, field in enumerate(fields) if at not in dropped]
+
+
+def _end_of_profile(fields: list[_Field], start: int) -> int:
+    """A profile runs up to the subject line of its post. With none, it is its own paragraph, unless that is a form."""
+    following = fields[start : start + _LONGEST_PROFILE]
+    if subject := next((at for at, each in enumerate(following) if is_subject_label(each.label)), 0):
+        later = fields[start + subject : start + subject + _LONGEST_PROFILE]
+        first = next((each for each in later if each.key or is_profile_label(each.label)), None)
+        is_one = sum(fold(each.label) == fold(fields[start].label) for each in following[:subject]) == 1
+        if first and first.key and is_one:
+            return start + subject
+    paragraph = list(takewhile(lambda each: each is following[0] or not each.gap, following))
+    return start + (len(paragraph) if sum(bool(each.key) for each in paragraph) <= 2 else 1)
 
 
 def _posts(fields: list[_Field]) -> Iterator[list[_Field]]:
@@ -155,7 +185,8 @@ def _is_blank(post: list[_Field]) -> bool:
 
 def forum_posts(text: str, headings: Headings) -> Found:
     found = Found()
-    fields = list(_without_quotations(_fields(text, headings), found.left_out))
+    fields = list(_without_quotations(_fields(text, headings, found.left_out), found.left_out))
+    fields = _without_profiles(fields, found.left_out)
     found.known = len({each.key for each in fields} - {""})
     for post in _posts(fields) if found.known else ():
         if len(found.records) > limits.ROWS:
@@ -164,6 +195,8 @@ def forum_posts(text: str, headings: Headings) -> Found:
         if _is_blank(post):
             found.left_out.append(f"the blank form on line {line}")
             continue
-        cells: list[tuple[str, object]] = [(each.label, "\n".join(filter(None, each.parts))) for each in post]
+        cells: list[tuple[str, object]] = [
+            (each.label, "\n".join(filter(None, each.parts)).rstrip(",")) for each in post
+        ]
         found.records.append(RawRow(line, f"line {line}", cells, lines={each.label: each.line for each in post}))
     return found

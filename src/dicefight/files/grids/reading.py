@@ -59,6 +59,7 @@ class Row:
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # from a game's file: what was added up, and what was not understood
     monster: bool = False
+    fill_key: str = ""  # of a sign-up: what its blanks are filled in under
     change: Literal["new", "changed", "there already"] = "new"  # to what is stored
 
     def refuse(self, problem: str) -> None:

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from functools import cache, partial
+from operator import attrgetter
 
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import Asides, Rulebook, Topic
 from dicefight.core.rules.solver import Solver
+from dicefight.core.rules.state import add_forfeited
 from dicefight.rulebooks.drache import archery, duel, joust, offers, status
 from dicefight.rulebooks.drache.narration import NARRATOR
 from dicefight.rulebooks.drache.powers import ContestPowers, DuelPowers
@@ -41,11 +43,13 @@ ARMED = Rulebook(
         "late-augment": Topic("keep the die or augment it", "keep", {"keep": "Always keep my die"}),
     },
     state=Duel,
+    upgrades=[add_forfeited],
     begin=partial(duel.begin, "armed"),
     turn=duel.turn,
     review=duel.review,
     powers=DuelPowers(),
     asides=Asides(offers.style, duel.change_style),
+    lab_example="hits=7,9",
     status=status.duellist_status,
     card=status.duellist_card,
     solver=_solver,
@@ -87,7 +91,7 @@ ARCHERY = Rulebook(
     title="Drache archery",
     blurb="Any number of archers, three arrows each at five ranges.",
     page=__name__,
-    version=1,
+    version=2,
     sheet=DracheSheet,
     options=DracheOptions,
     idle_options=frozenset(DracheOptions.known_keys()),
@@ -96,6 +100,7 @@ ARCHERY = Rulebook(
     keywords=frozenset(),
     topics={"arrow": Topic("shoot", "volley")},
     state=Contest,
+    upgrades=[add_forfeited],
     begin=archery.begin,
     turn=archery.turn,
     review=archery.review,
@@ -106,6 +111,7 @@ ARCHERY = Rulebook(
     sign_up_fields=_SIGN_UP_FIELDS,
     bracket_words=("archery", "archer", "archers"),
     all_in=True,
+    score=attrgetter("points"),
     narrator=NARRATOR,
 )
 

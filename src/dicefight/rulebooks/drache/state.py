@@ -67,3 +67,7 @@ class Contest(FightState[Archer]):
     fighters: list[Archer]
     range: int = 1
     shoot_off: bool = False
+
+    def winners_with(self, winner: Archer) -> tuple[str, ...]:
+        """D20, D21: an archer wins alone, whatever team they shoot for."""
+        return (winner.name,)

@@ -15,7 +15,7 @@ def duellist_status(duel: Duel, fighter: Duellist) -> dict[str, Any]:
 
 
 def duellist_card(duel: Duel, fighter: Duellist) -> Card:
-    tags = [Tag("yielded", tone="bad")] if fighter.yielded else []
+    tags = [Tag(fighter.how_left, tone="bad")] if fighter.yielded else []
     if duel.kind == "mounted":
         tags.append(Tag("mounted" if fighter.mounted else "on foot"))
     if duel.on_foot and fighter.augment:
@@ -36,7 +36,7 @@ def archer_card(contest: Contest, archer: Archer) -> Card:
     gauges = [Gauge("Range", archer.range, RANGES)]
     tags = [Tag(counted(archer.points, "point"))]
     if not archer.in_fight:
-        tags.append(Tag("yielded" if archer.yielded else "out", tone="bad"))
+        tags.append(Tag(archer.how_left or "out", tone="bad"))
     elif not contest.result:
         gauges.append(Gauge("Arrows", ARROWS - len(archer.arrows), ARROWS))
         tags += [Tag("shoot-off", tone="good")] if contest.shoot_off else []

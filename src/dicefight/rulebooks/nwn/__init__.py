@@ -3,6 +3,7 @@
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
 from dicefight.core.rules.sheet_sources import GameFiles, NamedThings, SheetSources
+from dicefight.core.rules.state import add_forfeited
 from dicefight.rulebooks.nwn import entry, state, status, tactics, turns
 from dicefight.rulebooks.nwn.appendix import appendix, catalogue_entries
 from dicefight.rulebooks.nwn.builds import rewrite_builds
@@ -57,12 +58,13 @@ NWN = Rulebook(
         )
     ],
     state=state.Combat,
-    upgrades=[state.to_version_2],
+    upgrades=[state.to_version_2, add_forfeited],
     begin=entry.begin,
     turn=turns.turn,
     review=turns.review,
     powers=NwnPowers(),
     tactics=tactics.choose,
+    lab_example="str=12,16",
     status=status.status,
     card=status.card,
     narrator=NARRATOR,

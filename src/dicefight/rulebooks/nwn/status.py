@@ -36,7 +36,7 @@ def card(combat: Combat, fighter: Character) -> Card:
         caption = f"{fighter.owner}'s summon"
     gauges = [Gauge("Hits taken", fighter.hits, max(sheet.limit, fighter.hits, 1))]
     if not fighter.in_fight:
-        return Card(caption, gauges, [Tag(_how_out(fighter), tone="bad")], Spot(fighter.position, 0))
+        return Card(caption, gauges, [Tag(fighter.how_left or fighter.fallen, tone="bad")], Spot(fighter.position, 0))
     tags = [_tag(combat, effect) for effect in fighter.effects]
     tags += [Tag(counted(fighter.smites, "smite"))] if fighter.smites else []
     tags += [Tag(counted(len(fighter.spells), "spell"))] if fighter.spells else []

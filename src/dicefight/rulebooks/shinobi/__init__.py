@@ -5,6 +5,7 @@ from typing import Any
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
 from dicefight.core.rules.sheet_sources import BarredCounters, NamedThings, SheetSources
+from dicefight.core.rules.state import add_forfeited
 from dicefight.rulebooks.shinobi import entry, status, tactics, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
 from dicefight.rulebooks.shinobi.consents import CONSENTS
@@ -65,11 +66,13 @@ SHINOBI = Rulebook(
     ],
     needs_everyone=True,
     state=Battle,
+    upgrades=[add_forfeited],
     begin=entry.begin,
     turn=turns.turn,
     review=turns.review,
     powers=ShinobiPowers(),
     tactics=tactics.choose,
+    lab_example="dex=2,6",
     status=status.status,
     card=status.card,
     narrator=NARRATOR,

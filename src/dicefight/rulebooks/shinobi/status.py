@@ -43,9 +43,8 @@ def card(battle: Battle, fighter: Shinobi) -> Card:
         *([Gauge("CP", fighter.cp, fighter.cp_pool)] if sheet.cp else []),
     ]
     if not fighter.in_fight:
-        return Card(
-            caption, gauges, [Tag(each, tone="plain" if each == "absent" else "bad") for each in _conditions(fighter)]
-        )
+        words = [fighter.how_left if each == "yielded" else each for each in _conditions(fighter)]
+        return Card(caption, gauges, [Tag(each, tone="plain" if each == "absent" else "bad") for each in words])
     tags = []
     if stun := fighter.stun:
         terms = [stun.kind, "" if stun.dc is None else f"DC {stun.dc}", counted(stun.rounds, "round")]

@@ -14,10 +14,10 @@ from dicefight.service import rate_limits, tokens
 from dicefight.service.accounts import credentials
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError, UnknownVisitorError
-from dicefight.store import settings
+from dicefight.store import fights, settings
 from dicefight.store.accounts import ACCOUNTS, CREDENTIALS, Account, Role
-from dicefight.store.chat import HOLDS
-from dicefight.store.pushes import SUBSCRIPTIONS
+from dicefight.store.chat import HOLDS, seat_subject
+from dicefight.store.pushes import SUBSCRIPTIONS, seat_listener
 
 SIGN_UP_CLOSED = "sign_up_closed"
 _PASSWORD_LENGTHS = range(8, 201)
@@ -58,6 +58,13 @@ def named(community: Community, name: str) -> Account:
     raise NotFoundError(f"No account is called {quoted(name)}.")
 
 
+def read(community: Community, account_id: str) -> Account:
+    with community.database.reading() as connection:
+        if account := ACCOUNTS.get(connection, id=account_id):
+            return account
+    raise NotFoundError("There is no such account.")
+
+
 def names_of(community: Community, ids: list[str]) -> dict[str, str]:
     with community.database.reading() as connection:
         return {each.id: each.name for each in ACCOUNTS.all(connection, ACCOUNTS.c.id.in_(set(ids)))}
@@ -81,6 +88,11 @@ def sign_up(community: Community, name: str, password: str, address: str) -> Acc
         raise ForbiddenError("Sign-up is closed here. A fight by link needs no account.")
     rate_limits.SIGN_UPS.count(community, address)
     return _add(community, name, _hashed(password), "player")
+
+
+def add_without_password(community: Community, name: str, role: Role) -> Account:
+    """Makes an account that nobody can sign in to until a reset link gives it a password."""
+    return _add(community, name, _nobodys_hash(), role)
 
 
 def first_admin_token(community: Community) -> str | None:
@@ -127,6 +139,13 @@ def shut_out(community: Community, account_id: str) -> None:
         CREDENTIALS.remove(connection, account_id=account_id)
         SUBSCRIPTIONS.remove(connection, listener=account_id)
         HOLDS.remove(connection, subject=f"account:{account_id}")
+        for fight_id, record in fights.records_of(connection, account_id).items():
+            for number, player in enumerate(record["players"]):
+                if account_id in (player["account"], player.get("linked_by")):
+                    fights.revoke_ticket(connection, fight_id, number)
+                    SUBSCRIPTIONS.remove(connection, listener=seat_listener(fight_id, number))
+                    HOLDS.remove(connection, subject=seat_subject(fight_id, number))
+        community.database.once_committed(community.watchers.wake_all)
 
 
 def _set_password(community: Community, account: Account, password_hash: str) -> None:

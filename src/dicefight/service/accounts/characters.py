@@ -9,13 +9,14 @@ from dicefight.core.errors import SetupError
 from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.setup import read_sheet
 from dicefight.core.rules.sheets import key_of
-from dicefight.core.text.words import quoted
+from dicefight.core.text.words import compared, quoted
 from dicefight.rulebooks import all_rulebooks
 from dicefight.service import tokens
 from dicefight.service.accounts.accounts import checked_name
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
 from dicefight.service.play import carried
+from dicefight.service.revisions import check_revision, revision_of, saving_again
 from dicefight.store.accounts import ACCOUNTS, Account
 from dicefight.store.characters import CHARACTERS, Character
 from dicefight.store.rows import storable
@@ -37,6 +38,10 @@ def own(community: Community, account: Account, character_id: str) -> Character:
     return character
 
 
+def revision(character: Character) -> str:
+    return revision_of(character.name, character.retired, character.sheets)
+
+
 def of_account(community: Community, account_id: str) -> list[Character]:
     with community.database.reading() as connection:
         return CHARACTERS.all(connection, order=CHARACTERS.c.folded, account_id=account_id)
@@ -44,7 +49,9 @@ def of_account(community: Community, account_id: str) -> list[Character]:
 
 def find(community: Community, text: str = "") -> list[Character]:
     """Finds the characters who can be challenged, the latest changed first."""
-    folded = checked_name(text[:60])[1] if text.strip() and storable(text) else ""
+    folded = compared(text) if storable(text) else ""
+    if text.strip() and not folded:  # no name is made of signs alone
+        return []
     with community.database.reading() as connection:
         banned = [each.id for each in ACCOUNTS.all(connection, banned=True)]
         fitting = CHARACTERS.c.folded.contains(folded, autoescape=True), CHARACTERS.c.account_id.not_in(banned)
@@ -64,7 +71,12 @@ def create(community: Community, account: Account, name: str) -> Character:
 
 
 def change(
-    community: Community, account: Account, character_id: str, name: str | None = None, retired: bool | None = None
+    community: Community,
+    account: Account,
+    character_id: str,
+    name: str | None = None,
+    retired: bool | None = None,
+    seen: str | None = None,
 ) -> Character:
     """Renames or retires a character.
 
@@ -72,6 +84,7 @@ def change(
     """
     with community.database.writing() as connection:
         character = own(community, account, character_id)
+        check_revision(seen, revision(character), character.name)
         name, folded = checked_name(character.name if name is None else name)
         if folded != character.folded and CHARACTERS.get(connection, account_id=account.id, folded=folded):
             raise ConflictError(f"You already have a character called {quoted(name)}.")
@@ -88,7 +101,12 @@ def keys_not_kept(book: Rulebook[Any]) -> set[str]:
 
 
 def save_sheet(
-    community: Community, account: Account, character_id: str, book: Rulebook[Any], sheet: Mapping[str, Any] | None
+    community: Community,
+    account: Account,
+    character_id: str,
+    book: Rulebook[Any],
+    sheet: Mapping[str, Any] | None,
+    seen: str | None = None,
 ) -> Character:
     """Stores a character's sheet.
 
@@ -103,6 +121,8 @@ def save_sheet(
             sheets[book.key] = {
                 key: value for key, value in checked.changed().items() if key not in keys_not_kept(book)
             }
+        advice = saving_again(character.sheets.get(book.key, {}), sheets.get(book.key, {}))
+        check_revision(seen, revision(character), character.name, advice)
         character = replace(character, sheets=sheets, updated_at=community.clock())
         CHARACTERS.put(connection, character)
     return character

@@ -121,17 +121,19 @@ def deliver(fights: Fights, contact: str) -> None:
 
 def _tell(fights: Fights, contact: str, notice: Notice) -> None:
     stored_fight = fights.read(notice.fight_id)
-    if notice.player not in stored_fight.asked:
+    if notice.kind != "declined" and notice.player not in stored_fight.asked:
         return
     listeners = [stored_fight.record.players[notice.player].account, seat_listener(stored_fight.id, notice.player)]
     with fights.database.reading() as connection:
         browsers = SUBSCRIPTIONS.all(connection, SUBSCRIPTIONS.c.listener.in_(listeners))
-    heading = (
-        "Your time is running out" if notice.kind == "clock" else "Your move" if stored_fight.match else "A challenge"
-    )
+    headings = {
+        "clock": "Your time is running out",
+        "declined": "Declined",
+        "turn": "Your move" if stored_fight.match else "A challenge",
+    }
     message = {
         "fight": stored_fight.id,
-        "title": f"{heading}: {stored_fight.setup.title}",
+        "title": f"{headings[notice.kind]}: {stored_fight.setup.title}",
         "body": stored_fight.awaiting[:300],
     }
     for browser in {each.endpoint: each for each in browsers}.values():

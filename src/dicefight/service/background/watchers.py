@@ -63,8 +63,12 @@ class Watchers:
             with suppress(RuntimeError):  # its loop has just closed
                 loop.call_soon_threadsafe(event.set)
 
+    def wake_all(self) -> None:
+        """Wakes every watcher, to find out whether they may still watch."""
+        for subject in self.watched:
+            self.wake(subject)
+
     def close(self) -> None:
         """Ends every stream, which would otherwise hold up the server's shutdown."""
         self.closing = True
-        for subject in self.watched:
-            self.wake(subject)
+        self.wake_all()

@@ -10,6 +10,7 @@ from dicefight.core.rules.sheets import Form, Text, filled
 from dicefight.service.accounts.accounts import require_admin
 from dicefight.service.community import Community
 from dicefight.service.errors import NotFoundError
+from dicefight.service.revisions import check_revision, revision_of
 from dicefight.store import settings
 from dicefight.store.accounts import Account
 
@@ -62,10 +63,21 @@ def shown(community: Community, admin: Account, kind: str) -> dict[str, Any]:
         lease = settings.read(connection, f"{kind}_lease", {"until": 0, "status": ""})
     status = lease["status"] if found["running"] or lease["until"] > community.clock() else ""
     open_ = {key: value for key, value in found["settings"].items() if key not in SECRETS}
-    return {"settings": open_, "running": found["running"], "status": status}
+    return {"settings": open_, "running": found["running"], "status": status, "revision": _revision(found)}
 
 
-def set_up(community: Community, admin: Account, kind: str, given: Mapping[str, Any], running: bool) -> None:
+def _revision(bot: Mapping[str, Any]) -> str:
+    return revision_of({key: value for key, value in bot["settings"].items() if key not in SECRETS}, bot["running"])
+
+
+def set_up(
+    community: Community,
+    admin: Account,
+    kind: str,
+    given: Mapping[str, Any],
+    running: bool,
+    revision: str | None = None,
+) -> None:
     """Stores a bot's settings.
 
     A secret that is left empty stays as it was, unless it would then go to another server.
@@ -81,6 +93,8 @@ def set_up(community: Community, admin: Account, kind: str, given: Mapping[str, 
     }
     checked = filled(KINDS[kind], {**given, **kept}, "").written() if running else old
     with community.database.writing() as connection:
+        now = settings.hold(connection, f"{kind}_bot", {"settings": {}, "running": False})
+        check_revision(revision, _revision(now), "This bot")
         settings.write(connection, f"{kind}_bot", {"settings": checked, "running": running})
 
 

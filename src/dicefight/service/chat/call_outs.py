@@ -12,7 +12,7 @@ from dicefight.core.text.names import REFEREE
 from dicefight.rulebooks import rulebook
 from dicefight.service import tokens
 from dicefight.service.chat.feeds import Feeds
-from dicefight.service.chat.holds import Holds, Person, seat_subject
+from dicefight.service.chat.holds import Holds, Person
 from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError, NotFoundError
 from dicefight.service.fights.record import Arrangement, Ticket
@@ -20,7 +20,7 @@ from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.play import clocks
 from dicefight.service.setting_up import challenges, line_ups, seats
 from dicefight.service.setting_up.line_ups import LineUp
-from dicefight.store.chat import CHALLENGES, Challenge
+from dicefight.store.chat import CHALLENGES, Challenge, seat_subject
 
 _KEPT_SECONDS = 86_400
 
@@ -136,13 +136,16 @@ class CallOuts:
         fights, request = self.fights, call_out.request
         stored_fight = line_ups.agreed(fights, _line_up(request), call_out.channel).stored_fight
         codes, consents = [], [each.key for each in stored_fight.setup.consents]
+        # By their order, since a fighter who shares a name has been given a longer one.
+        fighting = (number for number, part in enumerate(request.parts) if part.fighter)
+        names = dict(zip(fighting, stored_fight.setup.names, strict=True))
         # The referee is seated first, so that the fight waits for their word.
         for number, part in reversed(list(enumerate(request.parts))):
             if not (hold := self.holds.get(call_out.subject(number))):
                 continue
             if hold.dropped:
                 raise ConflictError(f"{hold.nick} has left since the challenge was made. Make it again.")
-            ticket = Ticket(stored_fight.id, stored_fight.record.holder((part.fighter or {}).get("name", REFEREE)))
+            ticket = Ticket(stored_fight.id, stored_fight.record.holder(names.get(number, REFEREE)))
             person = Person(hold.nick, (hold.identity,))
             codes.append(
                 (person, self.holds.give(seat_subject(stored_fight.id, ticket.player), person, with_a_code=True))

@@ -16,6 +16,7 @@ from dicefight.service.tournaments import entering
 from dicefight.service.tournaments.plans import Entry
 from dicefight.store.accounts import ACCOUNTS, Account
 from dicefight.store.chat import HOLDS, Hold
+from dicefight.store.chat import seat_subject as seat_subject
 from dicefight.store.tournaments import ENTRANTS, Entrant
 
 NICK = "nick:"
@@ -25,10 +26,6 @@ NICK = "nick:"
 class Person:
     nick: str
     identities: tuple[str, ...]  # the most lasting first
-
-
-def seat_subject(fight_id: str, player: int) -> str:
-    return f"seat:{fight_id}/{player}"
 
 
 def entrant_subject(entrant_id: str) -> str:

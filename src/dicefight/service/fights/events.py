@@ -54,6 +54,7 @@ class FromTheLog(Event):
 class TimedOut(Event):
     who: str
     misses: int = 0  # in a row, with this one; none if the answer was optional
+    forfeits: bool = False
 
 
 @tagged("ClocksPaused")
@@ -76,6 +77,18 @@ class Recovered(Event):
 @tagged("CalledOff")
 class CalledOff(Event):
     why: str
+
+
+@tagged("Reopened")
+class Reopened(Event):
+    pass
+
+
+@tagged("LatecomerProposed")
+class LatecomerProposed(Event):
+    who: str
+    team: str
+    sheet: str  # in words
 
 
 def _player(seats: tuple[str, ...]) -> Part:
@@ -133,6 +146,8 @@ def _from_the_log(event: FromTheLog) -> Line:
 @AROUND.tells
 def _timed_out(event: TimedOut) -> Line:
     again = f", {event.misses} times in a row" if event.misses > 1 else ""
+    if event.forfeits:
+        return line(name(event.who), f" is out of time{again}, and forfeits.", tone="result")
     return line(name(event.who), f" is out of time{again}. The clock answers for them.", tone="note")
 
 
@@ -144,7 +159,7 @@ def _clocks_paused(event: ClocksPaused) -> Line:
 
 @AROUND.tells
 def _emote_hidden(event: EmoteHidden) -> Line:
-    return line("An admin hides an emote.", tone="note")
+    return line("An admin hides something that was written.", tone="note")
 
 
 @AROUND.tells
@@ -155,3 +170,14 @@ def _recovered(event: Recovered) -> Line:
 @AROUND.tells
 def _called_off(event: CalledOff) -> Line:
     return line(f"The bout is called off: {event.why}.", tone="end")
+
+
+@AROUND.tells
+def _reopened(event: Reopened) -> Line:
+    return line("The organiser has cleared this bout's result, so it is to be fought after all.", tone="result")
+
+
+@AROUND.tells
+def _latecomer_proposed(event: LatecomerProposed) -> Line:
+    side = f"on the team {event.team}" if event.team else "on no team, against everyone"
+    return line(name(event.who), f" would join {side}. The sheet: {event.sheet or 'all defaults'}.", tone="result")

@@ -3,6 +3,7 @@
 from concurrent.futures import Future
 
 from dicefight.core import limits
+from dicefight.core.engine import log
 from dicefight.core.engine.log import canonical
 from dicefight.core.errors import SetupError
 from dicefight.core.rules.setup import Setup
@@ -50,6 +51,7 @@ def history(fights: Fights, stored_fight: StoredFight) -> Future[History]:
         return known
     with fights.database.reading() as connection:
         numbers = [each for each in stored.changing_entries(connection, stored_fight.id) if each <= key[-1]]
+    numbers = _without_take_backs(fights, stored_fight, numbers)
     most = (
         _MOST_EXACT_STOPS if stored_fight.setup.solver and len(stored_fight.setup.names) <= 2 else _MOST_ESTIMATED_STOPS
     )
@@ -59,6 +61,12 @@ def history(fights: Fights, stored_fight: StoredFight) -> Future[History]:
     return fights.odds_pool.ask(
         key, jobs.history_of, Written.of(stored_fight.setup), stops, _SECONDS_FOR_A_CHART, review
     )
+
+
+def _without_take_backs(fights: Fights, stored_fight: StoredFight, numbers: list[int]) -> list[int]:
+    """Leaves out the entries that were taken back, and the take-backs themselves."""
+    standing = {entry.number for entry in log.standing(fights.log(stored_fight))}
+    return [each for each in numbers if each in standing]
 
 
 def simulate(fights: Fights, setup: Setup, vary: str, count: int, seed: str, who: str) -> Future[list[lab.Finding]]:

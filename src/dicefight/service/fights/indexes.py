@@ -3,6 +3,7 @@
 from sqlalchemy import Connection
 
 from dicefight.core.text.names import REFEREE
+from dicefight.service.fights.record import FightRecord
 from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.store.listings import SEATS, Seat
 from dicefight.store.pushes import NOTICES, Notice
@@ -41,15 +42,27 @@ def _seats(stored_fight: StoredFight) -> dict[str, Seat]:
 
 
 def _standing(stored_fight: StoredFight, seat: str, waited_for: bool) -> str:
+    record = stored_fight.record
+    if record.declined:
+        return "called-off" if record.billing else "declined"
     if stored_fight.match is None:
-        return "declined" if stored_fight.record.declined else "challenged" if waited_for else "accepted"
+        return "challenged" if waited_for else "accepted"
     if (result := stored_fight.match.fight.result) is None:
         return "to-move" if waited_for else "waiting"
     if seat == REFEREE:
         return "refereed"
-    if stored_fight.record.arrangement.solo or stored_fight.record.arrangement.computer_runs:
+    if record.billing and seat in record.billing.standings:
+        return record.billing.standings[seat]
+    if _is_practice(record):
         return "practice"
     if not result.winners:
         return "drawn"
     owner = next((each.owner for each in stored_fight.match.fight.fighters if each.name == seat), "")
     return "won" if (owner or seat) in result.winners else "lost"
+
+
+def _is_practice(record: FightRecord) -> bool:
+    """Whether no other person was fought. A seat that was handed over by link may still be the same person's."""
+    people = {each.account or each.linked_by or number for number, each in enumerate(record.players) if each.fighters}
+    alone = len(people) == 1 and not record.billing
+    return alone or record.arrangement.solo or bool(record.arrangement.computer_runs)

@@ -7,6 +7,7 @@ from dicefight.store.characters import Character
 from dicefight.store.listings import Listing
 
 PAGE = 50
+_WEEK = 7 * 86_400
 # Each list of one's own, by the standings that put a fight on it.
 OWN_LISTS = {
     "to-move": ("to-move",),
@@ -26,6 +27,13 @@ def own(community: Community, account: Account, which: str, before: float | None
     with community.database.reading() as connection:
         found = listings.of_account(connection, account.id, OWN_LISTS[which], before, PAGE)
     return list({each.id: each for each in found}.values())  # one person can both win and lose a fight
+
+
+def lately_declined(community: Community, account: Account) -> list[Listing]:
+    """The account's challenges that were turned down in the last week."""
+    with community.database.reading() as connection:
+        found = listings.of_account(connection, account.id, ["declined"], None, PAGE)
+    return [each for each in found if each.updated_at > community.clock() - _WEEK]
 
 
 def record(

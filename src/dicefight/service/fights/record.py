@@ -35,6 +35,7 @@ class Player:
     account: str = ""  # its id, if the seats are held by signing in
     computer: bool = False
     listens: bool = False  # a browser has asked to hear of their turns, by the seat's link
+    linked_by: str = ""  # the id of the account that handed these seats over, and whose link holds them
 
     @property
     def referees(self) -> bool:
@@ -65,6 +66,8 @@ class Billing:
     key: str
     title: str
     reported: str = "challenge"  # the fight's `report`, as the bracket last heard it
+    stopped: bool = False  # the bracket ended it, by a recorded result or a walkover
+    standings: dict[str, str] = field(default_factory=dict)  # by seat, where the result is not the fight's own
 
 
 @dataclass(slots=True)
@@ -98,7 +101,7 @@ class FightRecord:
     position_entry: int = 0  # none until the fight begins
     turn_entry: int = 0  # the one that opened the latest turn
     context: dict[str, Any] = field(default_factory=dict)  # as the log has it so far
-    hidden: tuple[str, ...] = ()  # digests of emotes
+    hidden: tuple[str, ...] = ()  # digests of emotes and phrases
     house_rules: str = ""  # the name of the saved set, while the options are still that set's
     characters: dict[str, str] = field(default_factory=dict)  # seat: the stored character's id
     billing: Billing | None = None

@@ -20,13 +20,13 @@ from dicefight.core.moves import menu
 from dicefight.core.rules.setup import Setup
 from dicefight.core.rules.state import Fighter, FightState
 from dicefight.core.story.cards import Card
-from dicefight.core.story.events import Event, Halted, Restarted, SeedSealed, TakenBack
+from dicefight.core.story.events import Event, Halted, Restarted, Ruled, SeedSealed, TakenBack
 from dicefight.core.story.spans import Line, Narrator, line
 from dicefight.core.text.names import REFEREE
 from dicefight.core.text.words import listed
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError, ForbiddenError
-from dicefight.service.fights.events import AROUND
+from dicefight.service.fights.events import AROUND, TimedOut
 from dicefight.service.fights.record import HOST, FightRecord, Player, Ticket
 from dicefight.store.accounts import Account
 
@@ -135,7 +135,10 @@ class StoredFight:
 
     def story(self, entry: LogEntry) -> list[Line]:
         teller = narrator(self.setup.rulebook.key)
-        return contained(lambda: [teller.narrate(teller.load(event)) for event in entry.events], _UNTOLD)
+        events = entry.events
+        if entry.event(TimedOut):  # a forfeit by the clock is played as a ruling, which no referee made
+            events = [each for each in events if each["event"] != Ruled.tag]
+        return contained(lambda: [teller.narrate(teller.load(event)) for event in events], _UNTOLD)
 
     def card(self, fight: FightState[Any], fighter: Fighter) -> Card:
         return contained(partial(self.setup.rulebook.card, fight, fighter), Card())
@@ -172,7 +175,9 @@ class StoredFight:
         return Dice(record.seed, record.counter, {seat: [] for seat in seats if record.arrangement.table_dice})
 
     def _seating(self) -> Seating:
-        return Seating(not self.record.refereed, players=[player.seats for player in self.record.players])
+        return Seating(
+            not self.record.refereed, players=[player.seats for player in self.record.players], asks_those_out=True
+        )
 
     @property
     def next_entry(self) -> int:

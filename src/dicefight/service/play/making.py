@@ -1,14 +1,18 @@
 """Making a move within a change, with all that follows from it: clocks, seats and what characters carry."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dicefight.core.dice.faces import Seed
 from dicefight.core.engine.log import LogEntry, context_of
+from dicefight.core.engine.match import Match
+from dicefight.core.moves.latecomers import read_sheets
 from dicefight.core.moves.offers import Move
+from dicefight.core.rules.setup import read_sheet
+from dicefight.core.rules.sheets import in_full
 from dicefight.core.story.events import Event
 from dicefight.core.text.names import REFEREE
-from dicefight.service.fights.events import FromTheLog
+from dicefight.service.fights.events import FromTheLog, LatecomerProposed
 from dicefight.service.fights.stored_fight import Change
 from dicefight.service.play import carried, clocks
 from dicefight.service.setting_up.seating import seat_latecomers
@@ -31,7 +35,8 @@ def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key
         isinstance(each, Move) for each in earlier.answers
     ):
         stored_fight.record.turn_entry = stored_fight.next_entry
-    entry = stored_fight.write(step, text, before, key, context)
+    proposed = _proposed_latecomers(match, step.move) if step.move.verb == "join" and match.position.proposal else ()
+    entry = stored_fight.write(replace(step, events=[*step.events, *proposed]), text, before, key, context)
     if len(match.fight.latecomers) > len(latecomers):
         known = {*stored_fight.setup.names, *(sheet["name"] for sheet in latecomers)}
         arriving = [sheet for sheet in stored_fight.setup.sheets_of(match.fight) if sheet.name not in known]
@@ -41,10 +46,20 @@ def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key
     return entry
 
 
-def impose(change: Change, ruling: str) -> None:
+def _proposed_latecomers(match: Match, request: Move) -> Iterator[LatecomerProposed]:
+    """Describes each sheet of a request to join, for the players who are asked to agree."""
+    book = match.setup.rulebook
+    for number, written in enumerate(read_sheets(book, request.one("sheet")), 1):
+        sheet = read_sheet(book, written, number)
+        values = {key: value for key, value in sheet.changed().items() if key not in ("name", "team")}
+        described = "; ".join(f"{key.replace('_', ' ')} {in_full(value)}" for key, value in values.items())
+        yield LatecomerProposed(sheet.name, sheet.team, described)
+
+
+def impose(change: Change, ruling: str, before: Sequence[Event] = ()) -> None:
     """Makes a ruling of the service's own, which needs nobody's agreement."""
     with change.stored_fight.without_agreement():
-        make(change, REFEREE, ruling)
+        make(change, REFEREE, ruling, before)
 
 
 def carry_in(change: Change) -> None:

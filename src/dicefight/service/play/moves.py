@@ -11,6 +11,7 @@ from dicefight.service.fights.record import Ticket
 from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.play import standing_orders
 from dicefight.service.play.making import carry_in, make
+from dicefight.service.revisions import check_revision
 from dicefight.service.setting_up.seats import check_holds, meant, sit
 from dicefight.store import fights as stored
 
@@ -52,10 +53,14 @@ def _is_emote(text: str) -> bool:
     return not words or grammar.said_verb(words, ["emote"]) is not None
 
 
-def leave_orders(fights: Fights, ticket: Ticket, seat: str, orders: dict[str, str]) -> None:
+def leave_orders(
+    fights: Fights, ticket: Ticket, seat: str, orders: dict[str, str], revision: str | None = None
+) -> None:
     """Replaces the seat's standing orders, which map a topic to its answer."""
     with fights.changing(ticket.fight_id) as change:
         stored_fight = change.stored_fight
         check_holds(sit(stored_fight, ticket), seat)
         standing_orders.check(stored_fight.setup.rulebook, orders)
+        if orders != stored_fight.record.orders.get(seat):
+            check_revision(revision, standing_orders.revision(stored_fight, seat), "This set of orders")
         stored_fight.record.orders[seat] = orders

@@ -9,11 +9,16 @@ from dicefight.core.moves.stock_moves import stock_move
 from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.text.words import listed, quoted
 from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.revisions import revision_of
 
 
 def on_offer(rulebook: Rulebook[Any]) -> dict[str, Mapping[str, str]]:
     """Gives the standing orders that can be left, as labels by topic and answer."""
     return {key: topic.standing for key, topic in rulebook.topics.items() if topic.standing}
+
+
+def revision(stored_fight: StoredFight, seat: str) -> str:
+    return revision_of(stored_fight.record.orders.get(seat, {}))
 
 
 def check(rulebook: Rulebook[Any], orders: Mapping[str, str]) -> None:

@@ -42,7 +42,8 @@ def _time_out(change: Change, seat: str) -> None:
     if seat in stored_fight.waiting_on:
         missed = kept.misses[seat] = kept.misses.get(seat, 0) + 1
     if missed >= clocks.MISSES_TO_FORFEIT:
-        making.impose(change, f'forfeit "{seat}" | out of time {missed} times in a row')
+        ruling = f'forfeit "{seat}" | out of time {missed} times in a row'
+        making.impose(change, ruling, before=[TimedOut(seat, missed, forfeits=True)])
     else:
         making.make(change, seat, _plainly(stored_fight, seat), before=[TimedOut(seat, missed)])
 
@@ -66,15 +67,16 @@ def pause(fights: Fights, ticket: Ticket, paused: bool) -> None:
         player = sit(stored_fight, ticket)
         if not record.arrangement.clock or stored_fight.status != "live":
             raise ConflictError("No clock is running in this fight.")
+        if paused and ticket.player in kept.asking_pause:
+            return
         if player.referees and record.refereed:
             agreed, kept.asking_pause = True, ()
         elif kept.paused and not kept.asking_pause:
             raise ForbiddenError("The referee paused the clocks, and only the referee starts them again.")
         else:
             kept.asking_pause = tuple(sorted({*kept.asking_pause, ticket.player}))
-            agreed = not paused or {record.holder(each.name) for each in stored_fight.fight.standing()} <= {
-                *kept.asking_pause
-            }
+            fighting = {record.holder(each.name) for each in stored_fight.fight.standing()}
+            agreed = not paused or all(each in kept.asking_pause or record.players[each].computer for each in fighting)
         if paused != kept.paused:
             stored_fight.note(ClocksPaused(player.seats, paused, agreed))
             kept.paused = paused and agreed

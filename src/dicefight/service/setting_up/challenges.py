@@ -11,7 +11,7 @@ from dicefight.core.text.names import find_name
 from dicefight.core.text.words import listed
 from dicefight.service import tokens
 from dicefight.service.context import Fights
-from dicefight.service.errors import ConflictError, ForbiddenError
+from dicefight.service.errors import ConflictError, ForbiddenError, StaleError
 from dicefight.service.fights.events import Accepted, Began, Declined, TermsChanged
 from dicefight.service.fights.fair_dice import stir
 from dicefight.service.fights.record import HOST, Arrangement, FightRecord, Player, Ticket
@@ -20,6 +20,7 @@ from dicefight.service.play import clocks, making
 from dicefight.service.setting_up.seating import seat_players
 from dicefight.service.setting_up.seats import sit
 from dicefight.store import fights as stored
+from dicefight.store.pushes import NOTICES, Notice
 
 
 @dataclass(frozen=True)
@@ -118,14 +119,23 @@ def decline(fights: Fights, ticket: Ticket) -> None:
         _check_own_terms(change.stored_fight)
         change.stored_fight.record.declined = True
         change.stored_fight.note(Declined(player.seats))
+        for number, other in enumerate(change.stored_fight.record.players):
+            if number != ticket.player and (other.account or other.listens):
+                NOTICES.add(change.connection, Notice(ticket.fight_id, number, "declined"))
 
 
-def amend(fights: Fights, ticket: Ticket, sheets: Sequence[Mapping[str, Any]], options: Mapping[str, Any]) -> None:
+def amend(
+    fights: Fights,
+    ticket: Ticket,
+    sheets: Sequence[Mapping[str, Any]],
+    options: Mapping[str, Any],
+    terms: int | None = None,
+) -> None:
     """Changes sheets or house rules before the fight. Everyone has to accept again."""
     with fights.changing(ticket.fight_id) as change:
         stored_fight = change.stored_fight
         player = sit(stored_fight, ticket)
-        _check_open(stored_fight)
+        _check_open(stored_fight, terms)
         _check_own_terms(stored_fight)
         _change_terms(stored_fight, player, sheets, options)
 
@@ -162,7 +172,7 @@ def _check_open(stored_fight: StoredFight, terms: int | None = None) -> None:
             "The challenge was declined." if stored_fight.record.declined else "The fight has already begun."
         )
     if terms not in (None, stored_fight.record.terms):
-        raise ConflictError("The terms have changed since you read them. Look again, and then answer.")
+        raise StaleError("The terms have changed since you read them. Look again, and then answer.")
 
 
 def _check_own_terms(stored_fight: StoredFight) -> None:

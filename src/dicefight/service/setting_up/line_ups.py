@@ -1,14 +1,17 @@
 """A request for a fight, which may name stored characters, saved house rules and a referee, made into a challenge."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from dicefight.core import limits
 from dicefight.core.errors import SetupError
 from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.setup import Setup
 from dicefight.core.rules.sheets import filled, key_of
 from dicefight.core.text.names import REFEREE
+from dicefight.core.text.words import fold
 from dicefight.service import house_rules, rate_limits
 from dicefight.service.accounts import accounts, characters
 from dicefight.service.community import Community
@@ -37,20 +40,25 @@ def challenge(fights: Fights, line_up: LineUp, by: Account | None, address: str)
     return agreed(fights, line_up, by.id if by else address, by)
 
 
-def agreed(fights: Fights, line_up: LineUp, who: str, by: Account | None = None) -> Created:
-    """Where each stored character was put forward by its own player, as in chat. `who` is for the rate limit."""
-    community, book, arrangement = fights.community, line_up.rulebook, line_up.arrangement
-    stored = [_character(community, each) for each in line_up.fighters]
+def set_up(community: Community, line_up: LineUp) -> tuple[Setup, list[Character | None], str]:
+    """Gives a line-up's set-up, the stored character of each fighter, and the name of its house rules."""
+    book, stored = line_up.rulebook, [_character(community, each) for each in line_up.fighters]
     sheets = [
         {**characters.sheet_of(character, book), "team": given.get("team")} if character else given
         for given, character in zip(line_up.fighters, stored, strict=True)
     ]
     options, label = with_house_rules(community, book, line_up.house_rules, line_up.options)
-    setup = Setup.checked(book, sheets, options)
+    return Setup.checked(book, _told_apart(community, sheets, stored), options), stored, label
+
+
+def agreed(fights: Fights, line_up: LineUp, who: str, by: Account | None = None) -> Created:
+    """Makes a fight to which each stored character's player has agreed, as in chat. `who` is for the rate limit."""
+    community, arrangement = fights.community, line_up.arrangement
+    setup, stored, label = set_up(community, line_up)
     seated = {name: character for name, character in zip(setup.names, stored, strict=True) if character}
     holders = {name: character.account_id for name, character in seated.items()}
     if line_up.referee and not arrangement.solo:
-        holders[REFEREE] = accounts.named(community, line_up.referee).id
+        holders[REFEREE] = _unbanned(accounts.named(community, line_up.referee)).id
     elif by and seated and (arrangement.solo or arrangement.referee_runs):
         holders[REFEREE] = by.id
     rate_limits.NEW_FIGHTS.count(community, who)
@@ -63,7 +71,32 @@ def _character(community: Community, fighter: Mapping[str, Any]) -> Character | 
         return None
     if fighter.keys() - {"character", "team"}:
         raise SetupError("A stored character brings its own sheet. Give only `character` and `team` for it.")
-    return characters.read(community, str(fighter["character"]))
+    character = characters.read(community, str(fighter["character"]))
+    _unbanned(accounts.read(community, character.account_id))
+    return character
+
+
+def _unbanned(account: Account) -> Account:
+    if account.banned:
+        raise SetupError(f"{account.name} is banned, and can take no part in a fight.")
+    return account
+
+
+def _told_apart(
+    community: Community, sheets: Sequence[Mapping[str, Any]], stored: Sequence[Character | None]
+) -> list[Mapping[str, Any]]:
+    """Adds its player's name to each stored character who shares a name with another fighter."""
+    names = Counter(fold(str(sheet.get("name", ""))[:200]) for sheet in sheets)
+    renamed: list[Mapping[str, Any]] = []
+    for sheet, character in zip(sheets, stored, strict=True):
+        if character and names[fold(character.name)] > 1:
+            if stored.count(character) > 1:
+                raise SetupError(f"{character.name} is picked twice. Pick each character once.")
+            player = f" ({accounts.read(community, character.account_id).name[: limits.NAME_LENGTH // 2]})"
+            renamed.append({**sheet, "name": character.name[: limits.NAME_LENGTH - len(player)] + player})
+        else:
+            renamed.append(sheet)
+    return renamed
 
 
 def with_house_rules(

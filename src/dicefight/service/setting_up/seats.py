@@ -70,8 +70,9 @@ def new_seat_token(fights: Fights, ticket: Ticket) -> str:
 
 
 def may_hand_over(record: FightRecord, player: Player, seat: str) -> bool:
-    overseeing = player.referees and not record.arrangement.referee_fights
-    return seat in player.seats or (overseeing and not record.players[record.holder(seat)].account)
+    holder = record.players[record.holder(seat)]
+    overseeing = player.referees and not record.arrangement.referee_fights and not holder.account
+    return seat in player.seats or overseeing or bool(player.account and player.account == holder.linked_by)
 
 
 def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
@@ -91,7 +92,7 @@ def hand_over(fights: Fights, ticket: Ticket, seat: str) -> str:
         going = (seat, *(name for name in summons if name in holder.seats))
         if number == ticket.player and (staying := tuple(each for each in holder.seats if each not in going)):
             stored_fight.change_player(number, replace(holder, seats=staying))
-            number, holder = len(record.players), Player(going)
+            number, holder = len(record.players), Player(going, linked_by=player.account or player.linked_by)
         stored_fight.change_player(number, replace(holder, taken=False, listens=False, computer=False))
         SUBSCRIPTIONS.remove(change.connection, listener=seat_listener(stored_fight.id, number))
         stored.issue_ticket(change.connection, tokens.digest(token := tokens.new_token()), stored_fight.id, number)

@@ -12,6 +12,7 @@ from dicefight.core.text.names import find_name
 from dicefight.core.text.words import listed, quoted
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError, NotFoundError
+from dicefight.service.revisions import revision_of
 from dicefight.service.tournaments.organising import Held
 from dicefight.service.tournaments.plans import BracketPlan
 from dicefight.store.tournaments import BOUTS, ENTRANTS, Bout, Bracket, Entrant
@@ -52,6 +53,12 @@ class Board:
         decided = (each for each in self.bouts.values() if each.result)
         return {each.key: Verdict(tuple(each.places), each.winner, each.drawn) for each in decided}
 
+    @property
+    def revision(self) -> str:
+        """Covers who is in the bracket and where, on which a start, a swap or a substitution depends."""
+        entered = [(each.id, each.status) for each in self.entrants.values()]
+        return revision_of(self.bracket.plan, self.bracket.places, entered)
+
     def lay_out(self) -> Layout:
         return self.draw.lay_out(self.verdicts, self.out) if self.bracket.places else Layout([])
 
@@ -86,3 +93,20 @@ class Board:
             return found
         ready = listed(each.key for each in self.bouts.values() if not each.result) or "none"
         raise NotFoundError(f"No bout {quoted(key)} has both its entrants yet. Those to be fought now are: {ready}.")
+
+
+def bout_revision(bout: Bout) -> str:
+    return revision_of(bout.entrants, bout.begun, bout.result, bout.winner, bout.drawn, bout.at)
+
+
+def entry_revision(entrant: Entrant) -> str:
+    return revision_of(entrant.player, entrant.name, entrant.race, entrant.weapon, entrant.sheet, entrant.status)
+
+
+def availability_revision(entrant: Entrant) -> str:
+    return revision_of(entrant.availability, entrant.zone, entrant.hours)
+
+
+def pending_revision(entrants: Iterable[Entrant]) -> str:
+    """Covers the entries that approving all would approve."""
+    return revision_of(sorted(entry_revision(each) for each in entrants if each.status == "pending"))

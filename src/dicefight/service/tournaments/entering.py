@@ -10,14 +10,16 @@ from dicefight.core.errors import SetupError
 from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.sheets import Form, Text, filled, key_of
 from dicefight.core.text.words import compared, fold, listed, quoted
+from dicefight.rulebooks import rulebook
 from dicefight.service import tokens
 from dicefight.service.accounts import characters
 from dicefight.service.community import Community
 from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
-from dicefight.service.tournaments.boards import Board
+from dicefight.service.revisions import revision_of
+from dicefight.service.tournaments.boards import Board, availability_revision, entry_revision, pending_revision
 from dicefight.service.tournaments.organising import Held, changing, check_sheet, reading
-from dicefight.service.tournaments.plans import Availability, Entry
+from dicefight.service.tournaments.plans import Availability, Correction, Entry
 from dicefight.service.tournaments.progress import Progress
 from dicefight.store import fights as stored
 from dicefight.store.accounts import Account
@@ -46,6 +48,10 @@ def enter(community: Community, by: Account | None, tournament_id: str, entry: E
         board, plan = Board(bracket, {}, {}), held.plan
         if not for_another and (bracket.places or not plan.takes_entries(community.clock())):
             raise ConflictError("Sign-up is not open now. The organiser can still enter you.")
+        if bracket.ended_at:
+            raise ConflictError(f"The bracket {quoted(board.plan.name)} is over, so nobody can be entered in it.")
+        if for_another and not entry.hours:  # a zone is for the marked hours, and this one may be the organiser's own
+            entry = entry.model_copy(update={"zone": "UTC"})
         if described := _described(board.rulebook, entry):
             given = {**described, "availability": entry.availability or entry.hours}
             if missing := lacking(given):
@@ -71,7 +77,7 @@ def enter(community: Community, by: Account | None, tournament_id: str, entry: E
     return Entered(entrant, token)
 
 
-def _described(book: Rulebook[Any], entry: Entry) -> dict[str, object]:
+def _described(book: Rulebook[Any], entry: Entry | Entrant) -> dict[str, object]:
     """The values of the sign-up that the rulebook takes for its sheet."""
     return {key: getattr(entry, key) for key in book.sign_up_fields}
 
@@ -91,16 +97,26 @@ def _sheet(board: Board, entry: Entry, character: Character | None) -> dict[str,
         raise SetupError(
             f"{entry.name} needs a sheet for {book.title}, or one of the ready-made: {listed(models, 'or')}."
         )
+    return _frozen_sheet(book, entry, given, board.plan.options)
+
+
+def _frozen_sheet(
+    book: Rulebook[Any], entry: Entry | Entrant, given: Mapping[str, Any], options: Mapping[str, Any]
+) -> dict[str, Any]:
     kept = {key_of(key): value for key, value in given.items() if key_of(key) not in characters.keys_not_kept(book)}
     sheet = {**kept, **_described(book, entry), "name": entry.name}
-    check_sheet(book, sheet, board.plan.options)
+    check_sheet(book, sheet, options)
     return sheet
 
 
 def _check_room(held: Held, new: Entrant) -> None:
     """Checks the quotas and the bracket's size, under the lock, so that two cannot both take the last room."""
     plan = held.plan
-    standing = [each for each in ENTRANTS.all(held.connection, tournament_id=new.tournament_id) if each.stands]
+    standing = [
+        each
+        for each in ENTRANTS.all(held.connection, tournament_id=new.tournament_id)
+        if each.stands and each.id != new.id
+    ]
     claims = [Claim(each.player, each.name, each.bracket_id) for each in (new, *standing)]
     if refusal := over_quota(claims[0], claims[1:], Quota(plan.characters, plan.in_a_bracket)):
         raise ConflictError(refusal)
@@ -141,36 +157,86 @@ def of_account(community: Community, account: Account) -> list[Entrant]:
         return ENTRANTS.all(connection, account_id=account.id)
 
 
-def _set_status(fights: Fights, held: Held, entrant_id: str, status: EntryStatus, reason: str) -> None:
-    entrant = read(fights.community, entrant_id)
-    placed = entrant.id in held.bracket(entrant.bracket_id).places
-    if placed and (status == "denied" or not entrant.stands):
-        raise ConflictError(f"{entrant.name}'s bracket has started. They can only withdraw or be disqualified, once.")
-    if status == "approved" and not entrant.stands:
+def _set_status(fights: Fights, held: Held, entrant: Entrant, status: EntryStatus, reason: str) -> None:
+    bracket, reinstated = held.bracket(entrant.bracket_id), status == "approved" and not entrant.stands
+    placed = entrant.id in bracket.places
+    if placed and (status in ("denied", "pending") or not (entrant.stands or reinstated)):
+        raise ConflictError(
+            f"{entrant.name}'s bracket has started. They can only withdraw or be disqualified, and then be reinstated."
+        )
+    if placed and status == "withdrawn" and bracket.ended_at:
+        raise ConflictError(f"{entrant.name}'s bracket is over, so there is nothing to withdraw from.")
+    if reinstated:
         _check_room(held, entrant)
-    ENTRANTS.put(
-        held.connection, replace(entrant, status=status, reason=filled(_Reason, {"reason": reason}, "").reason)
-    )
+    reason = filled(_Reason, {"reason": reason}, "").reason
+    ENTRANTS.put(held.connection, replace(entrant, status=status, reason=reason))
     if placed:
-        Progress.of(fights, held, entrant.bracket_id).settle()
+        progress = Progress.of(fights, held, entrant.bracket_id)
+        if reinstated:
+            progress.reinstate(entrant)
+        progress.settle()
 
 
-def decide(fights: Fights, by: Account, entrant_id: str, status: EntryStatus, reason: str = "") -> None:
+def decide(
+    fights: Fights, by: Account, entrant_id: str, status: EntryStatus, reason: str = "", revision: str | None = None
+) -> None:
+    """Sets an entry's status. Approving one who has withdrawn or is disqualified reinstates them."""
     with changing(fights.community, read(fights.community, entrant_id).tournament_id, by) as held:
+        entrant = read(fights.community, entrant_id)
+        held.check_revision(revision, entry_revision(entrant), f"{entrant.name}'s entry", f"It is {entrant.status}.")
         if status in ("denied", "disqualified") and not reason.strip():
             raise SetupError("Give a reason, which the entrant will see (D26).")
-        _set_status(fights, held, entrant_id, status, reason)
+        _set_status(fights, held, entrant, status, reason)
 
 
-def approve_all(community: Community, by: Account, tournament_id: str) -> None:
+def approve_all(community: Community, by: Account, tournament_id: str, revision: str | None = None) -> None:
     with changing(community, tournament_id, by) as held:
+        waiting = ENTRANTS.all(held.connection, tournament_id=tournament_id, status="pending")
+        held.check_revision(revision, pending_revision(waiting), "The list of entries")
         ENTRANTS.change(held.connection, {"status": "approved"}, tournament_id=tournament_id, status="pending")
+
+
+def correction_revision(entrant: Entrant) -> str:
+    return revision_of(entry_revision(entrant), entrant.availability)
+
+
+def correct(fights: Fights, by: Account, entrant_id: str, changes: Correction, revision: str | None = None) -> None:
+    """Corrects an entry. A bout that has not begun gets a new fight, and those that are over stay as they were."""
+    with changing(fights.community, read(fights.community, entrant_id).tournament_id, by) as held:
+        old = read(fights.community, entrant_id)
+        held.check_revision(revision, correction_revision(old), f"{old.name}'s entry")
+        new = replace(old, **changes.model_dump(exclude_none=True))
+        if old.account_id and new.player != old.player:
+            raise SetupError(f"{old.name}'s player is an account, which cannot be changed.")
+        if not new.player:
+            raise SetupError("An entry needs a player.")
+        plan = Board(held.bracket(old.bracket_id), {}, {}).plan
+        book = rulebook(plan.rules)
+        if missing := lacking(_described(book, new)):
+            raise SetupError(missing)
+        new.sheet = _frozen_sheet(book, new, new.sheet, plan.options)
+        if new.stands and (new.name, new.player) != (old.name, old.player):
+            _check_room(held, new)
+        ENTRANTS.put(held.connection, new)
+        if new.sheet != old.sheet and new.id in held.bracket(new.bracket_id).places:
+            _remake_fights(Progress.of(fights, held, new.bracket_id), new)
+
+
+def _remake_fights(progress: Progress, entrant: Entrant) -> None:
+    for bout in progress.board.bouts.values():
+        if entrant.id in bout.entrants and not bout.result:
+            if progress.has_begun(bout):
+                raise ConflictError(f"{entrant.name} is fighting bout {bout.key}. Correct the entry once it is over.")
+            progress.close_fight(bout, "an entry has been corrected")
+            bout.fights = []
+            progress.save(bout)
+    progress.settle()
 
 
 def withdraw(fights: Fights, entrant: Entrant) -> None:
     with changing(fights.community, entrant.tournament_id) as held:
-        if read(fights.community, entrant.id).stands:
-            _set_status(fights, held, entrant.id, "withdrawn", "")
+        if (entrant := read(fights.community, entrant.id)).stands:
+            _set_status(fights, held, entrant, "withdrawn", "")
 
 
 def check_in(community: Community, entrant: Entrant) -> None:
@@ -178,8 +244,11 @@ def check_in(community: Community, entrant: Entrant) -> None:
         ENTRANTS.change(held.connection, {"checked_in": True}, id=entrant.id)
 
 
-def set_availability(community: Community, entrant: Entrant, availability: Availability) -> None:
+def set_availability(
+    community: Community, entrant: Entrant, availability: Availability, revision: str | None = None
+) -> None:
     with changing(community, entrant.tournament_id) as held:
+        held.check_revision(revision, availability_revision(read(community, entrant.id)), "This entry's availability")
         ENTRANTS.change(held.connection, availability.written(), id=entrant.id)
 
 

@@ -1,9 +1,9 @@
 """Making a tournament and its brackets, and the lock under which all changes to one are made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import Connection
 
@@ -18,6 +18,7 @@ from dicefight.service import tokens
 from dicefight.service.accounts.accounts import require_organiser
 from dicefight.service.community import Community
 from dicefight.service.errors import ConflictError, ForbiddenError, NotFoundError
+from dicefight.service.revisions import check_revision, revision_of
 from dicefight.service.setting_up.line_ups import with_house_rules
 from dicefight.service.tournaments.plans import BracketPlan, Plan
 from dicefight.store.accounts import Account
@@ -26,6 +27,8 @@ from dicefight.store.tournaments import BRACKETS, ENTRANTS, TOURNAMENTS, Bracket
 # Whoever can run commands on the server's own machine.
 OPERATOR = Account("", "the operator", "", "", "admin", False, 0)
 _MOST_LISTED = 100
+
+Stage = Literal["open", "not started", "running", "over"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,11 @@ class Held:
         return bool(
             account and (account.administers or (account.organises and account.id == self.tournament.account_id))
         )
+
+    def check_revision(self, seen: str | None, current: str, what: str, advice: str = "") -> None:
+        """Refuses a stale edit. A program gives the whole tournament's revision, and a page that of the part."""
+        if seen != str(self.tournament.revision):
+            check_revision(seen, current, what, advice)
 
     def require(self, account: Account) -> None:
         if not self.organised_by(account):
@@ -93,6 +101,23 @@ def latest(community: Community) -> list[Tournament]:
         return TOURNAMENTS.all(connection, order=TOURNAMENTS.c.created_at.desc(), limit=_MOST_LISTED)
 
 
+def stages(community: Community, tournaments: Sequence[Tournament]) -> dict[str, Stage]:
+    """How far each tournament has come, by its id."""
+    brackets: dict[str, list[Bracket]] = {each.id: [] for each in tournaments}
+    with community.database.reading() as connection:
+        for bracket in BRACKETS.all(connection, BRACKETS.c.tournament_id.in_(brackets)):
+            brackets[bracket.tournament_id].append(bracket)
+    return {each.id: _stage(each, brackets[each.id], community.clock()) for each in tournaments}
+
+
+def _stage(tournament: Tournament, brackets: Sequence[Bracket], now: float) -> Stage:
+    if brackets and all(each.ended_at for each in brackets):
+        return "over"
+    if any(each.places and not each.ended_at for each in brackets):
+        return "running"
+    return "open" if brackets and Plan.model_validate(tournament.plan).takes_entries(now) else "not started"
+
+
 def find(community: Community, name: str) -> str:
     """The id of the latest tournament whose name starts so. An id stands for itself."""
     fitting = (each.id for each in latest(community) if fold(each.plan["name"]).startswith(fold(name[:200])))
@@ -109,6 +134,7 @@ def champions(community: Community) -> list[tuple[Tournament, Bracket]]:
 
 def create(community: Community, by: Account, plan: Plan, brackets: list[BracketPlan]) -> str:
     require_organiser(by)
+    _check_dates(plan)
     tournament = Tournament(tokens.new_id(), 1, by.id or None, plan.written(), community.clock())
     with community.database.writing() as connection:
         TOURNAMENTS.add(connection, tournament)
@@ -117,29 +143,64 @@ def create(community: Community, by: Account, plan: Plan, brackets: list[Bracket
     return tournament.id
 
 
-def amend(community: Community, by: Account, tournament_id: str, changes: Mapping[str, Any]) -> None:
+def _check_dates(plan: Plan) -> None:
+    if plan.opens and plan.closes and plan.closes < plan.opens:
+        raise SetupError("Sign-up cannot close before it opens. Move one of the two times, or clear it.")
+
+
+def amend(
+    community: Community, by: Account, tournament_id: str, changes: Mapping[str, Any], revision: str | None = None
+) -> None:
     with changing(community, tournament_id, by) as held:
+        old = held.plan
+        held.check_revision(revision, revision_of(old.written()), "One of this tournament's settings")
         plan = filled(Plan, {**held.tournament.plan, **changes}, "")
+        if (plan.opens, plan.closes) != (old.opens, old.closes):
+            _check_dates(plan)
         TOURNAMENTS.change(held.connection, {"plan": plan.written()}, id=tournament_id)
 
 
-def save_bracket(community: Community, by: Account, tournament_id: str, plan: BracketPlan) -> None:
-    """Adds a bracket, or until it starts changes the one of that name. It takes its own copy of the house rules."""
+def _with_options(community: Community, plan: BracketPlan) -> dict[str, Any]:
+    """Writes a bracket's plan as it is stored, with a name and its own copy of the house rules."""
     book = bracket_rulebook(plan.rules)
     options, label = with_house_rules(community, book, plan.house_rules, plan.options)
     own = {"rules": book.key, "name": plan.name or short_name(book), "house_rules": label}
-    options = filled(book.options, options, "options").changed()
-    written = plan.written() | own | {"options": options}
+    return plan.written() | own | {"options": filled(book.options, options, "options").changed()}
+
+
+def _namesake(held: Held, written: Mapping[str, Any]) -> Bracket | None:
+    return next((each for each in held.brackets if fold(each.plan["name"]) == fold(written["name"])), None)
+
+
+def add_bracket(community: Community, by: Account, tournament_id: str, plan: BracketPlan) -> None:
+    """Adds a bracket. It never replaces one."""
+    written = _with_options(community, plan)
     with changing(community, tournament_id, by) as held:
-        brackets = held.brackets
-        if old := next((each for each in brackets if fold(each.plan["name"]) == fold(own["name"])), None):
-            _check_changeable(held, old, book, options)
-            BRACKETS.change(held.connection, {"plan": written, "rules": book.key}, id=old.id)
-        elif len(brackets) >= limits.BRACKETS:
-            raise SetupError(f"A tournament has at most {limits.BRACKETS} brackets.")
+        if _namesake(held, written):
+            raise ConflictError(f"There is a bracket called {quoted(written['name'])}. Give the new one another name.")
+        _add_bracket(held, written)
+
+
+def _add_bracket(held: Held, written: dict[str, Any]) -> None:
+    if len(brackets := held.brackets) >= limits.BRACKETS:
+        raise SetupError(f"A tournament has at most {limits.BRACKETS} brackets.")
+    number = max((each.number for each in brackets), default=0) + 1
+    BRACKETS.add(held.connection, Bracket(tokens.new_id(), held.tournament.id, number, written["rules"], written))
+
+
+def save_bracket(
+    community: Community, by: Account, tournament_id: str, plan: BracketPlan, revision: str | None = None
+) -> None:
+    """Adds a bracket, or until it starts changes the one of that name."""
+    written = _with_options(community, plan)
+    with changing(community, tournament_id, by) as held:
+        old = _namesake(held, written)
+        held.check_revision(revision, revision_of(old and old.plan), "This bracket")
+        if old:
+            _check_changeable(held, old, bracket_rulebook(plan.rules), written["options"])
+            BRACKETS.change(held.connection, {"plan": written, "rules": written["rules"]}, id=old.id)
         else:
-            number = max((each.number for each in brackets), default=0) + 1
-            BRACKETS.add(held.connection, Bracket(tokens.new_id(), tournament_id, number, book.key, written))
+            _add_bracket(held, written)
 
 
 def _check_changeable(held: Held, bracket: Bracket, book: Rulebook[Any], options: Mapping[str, Any]) -> None:
@@ -158,9 +219,12 @@ def check_sheet(book: Rulebook[Any], sheet: Mapping[str, Any], options: Mapping[
     Setup.checked(book, [sheet, {**next(iter(book.ready_made.values()), {}), "name": "an opponent"}], options)
 
 
-def remove_bracket(community: Community, by: Account, tournament_id: str, name: str) -> None:
+def remove_bracket(
+    community: Community, by: Account, tournament_id: str, name: str, revision: str | None = None
+) -> None:
     with changing(community, tournament_id, by) as held:
         bracket = held.bracket(name)
+        held.check_revision(revision, revision_of(bracket.plan), "This bracket")
         if bracket.places or any(each.stands for each in ENTRANTS.all(held.connection, bracket_id=bracket.id)):
             raise ConflictError("A bracket with entrants cannot be removed. Deny or withdraw them first.")
         ENTRANTS.remove(held.connection, bracket_id=bracket.id)

@@ -1,17 +1,28 @@
 """A tournament as anyone may see it. Pages, the API, commands, posts and calendars are all made from this."""
 
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
-from dicefight.brackets.pairings import NOBODY, Format, Pairing
+from dicefight.brackets.pairings import NOBODY, Format, Layout, Pairing, ranked
+from dicefight.core.rules.sheets import as_text
 from dicefight.service.community import Community
 from dicefight.service.tournaments.boards import Board
-from dicefight.service.tournaments.organising import reading
+from dicefight.service.tournaments.organising import Held, reading
 from dicefight.service.tournaments.plans import BracketPlan, Plan
 from dicefight.store.accounts import Account
 from dicefight.store.tournaments import Bout, Entrant, EntryStatus
 
 BoutStatus = Literal["waiting", "bye", "ready", "live", "fought", "recorded", "walkover", "drawn", "absent"]
+
+_COLUMNS = {
+    "swiss": ("Points", "Won", "Drawn", "Lost", "Byes", "Buchholz"),
+    "round-robin": ("Points", "Won", "Drawn", "Lost", "Among equals"),
+    "contest": ("Score",),
+}
+_COLUMN_FIELDS = {"Buchholz": "tie_break", "Among equals": "tie_break"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,7 @@ class EntryShown:
     checked_in: bool
     seed: int | None
     by_link: bool
+    sheet: dict[str, Any]  # for the entrant and the organiser
 
 
 @dataclass(frozen=True)
@@ -69,6 +81,9 @@ class StandingShown:
     lost: int
     points: float
     tie_break: float
+    byes: int
+    status: EntryStatus
+    score: int | None  # in an all-in contest that was fought here
 
 
 @dataclass(frozen=True)
@@ -83,6 +98,16 @@ class BracketShown:
     bouts: list[BoutShown]
     standings: list[StandingShown]
 
+    @property
+    def standings_table(self) -> tuple[list[str], list[list[str]]]:
+        """The headings and the rows of the standings, as the page and every export show them."""
+        columns: dict[str, Callable[[StandingShown], object]] = {"Rank": attrgetter("rank")}
+        columns["Fighter"] = lambda each: each.name + ("" if each.status == "approved" else f" ({each.status})")
+        for heading in _COLUMNS.get(self.format, ("Won", "Lost")):
+            columns[heading] = attrgetter(_COLUMN_FIELDS.get(heading, heading.lower()))
+        rows = [[read(each) for read in columns.values()] for each in self.standings]
+        return list(columns), [[f"{v:g}" if isinstance(v, float) else as_text(v) for v in row] for row in rows]
+
 
 @dataclass(frozen=True)
 class Overview:
@@ -96,10 +121,15 @@ class Overview:
 
 def overview(community: Community, tournament_id: str, reader: Account | None = None) -> Overview:
     with reading(community, tournament_id) as held:
-        boards, plan, organises = [Board.of(held, each) for each in held.brackets], held.plan, held.organised_by(reader)
+        boards = [Board.of(held, each) for each in held.brackets]
+    return overview_of(held, boards, reader, community.clock())
+
+
+def overview_of(held: Held, boards: Sequence[Board], reader: Account | None, now: float) -> Overview:
+    plan, organises = held.plan, held.organised_by(reader)
     brackets = [_bracket(board, reader, organises) for board in boards]
-    open_ = plan.takes_entries(community.clock()) and any(each.status == "sign-up" for each in brackets)
-    return Overview(tournament_id, held.tournament.revision, plan, open_, organises, brackets)
+    open_ = plan.takes_entries(now) and any(each.status == "sign-up" for each in brackets)
+    return Overview(held.tournament.id, held.tournament.revision, plan, open_, organises, brackets)
 
 
 def _bracket(board: Board, reader: Account | None, organises: bool) -> BracketShown:
@@ -119,13 +149,35 @@ def _bracket(board: Board, reader: Account | None, organises: bool) -> BracketSh
         champion=bracket.champion or None,
         entries=entries,
         bouts=[_bout(board, each) for each in layout.pairings if set(each.places) != {NOBODY}],
-        standings=[
-            StandingShown(
-                each.rank, board.at(each.place).name, each.won, each.drawn, each.lost, each.points, each.tie_break
-            )
-            for each in layout.standings
-        ],
+        standings=_standings(board, layout),
     )
+
+
+def _standings(board: Board, layout: Layout) -> list[StandingShown]:
+    byes = Counter(each.winner for each in layout.pairings if NOBODY in each.places)
+    standings, scores = layout.standings, {}
+    for bout in board.bouts.values():
+        if bout.scores:  # an all-in contest, whose one bout ranks everyone
+            scores = dict(zip(bout.places, bout.scores, strict=True))
+            out = board.out
+            standings = ranked(
+                standings, {each: (each == bout.winner, each not in out, scores[each]) for each in scores}
+            )
+    return [
+        StandingShown(
+            rank=each.rank,
+            name=board.at(each.place).name,
+            won=each.won,
+            drawn=each.drawn,
+            lost=each.lost,
+            points=each.points,
+            tie_break=each.tie_break,
+            byes=byes[each.place],
+            status=board.at(each.place).status,
+            score=scores.get(each.place),
+        )
+        for each in standings
+    ]
 
 
 def entry_shown(entrant: Entrant, seed: int | None = None, private: bool = True) -> EntryShown:
@@ -142,6 +194,7 @@ def entry_shown(entrant: Entrant, seed: int | None = None, private: bool = True)
         checked_in=entrant.checked_in,
         seed=seed,
         by_link=not entrant.account_id,
+        sheet=entrant.sheet if private else {},
     )
 
 
@@ -150,7 +203,9 @@ def _status(pairing: Pairing, bout: Bout) -> BoutStatus:
         return bout.result if bout.winner >= 0 else "drawn" if bout.drawn else "absent"
     if NOBODY in pairing.places:
         return "bye"
-    return "waiting" if not pairing.ready else "live" if bout.live else "ready"
+    if bout.live:
+        return "live"
+    return "ready" if pairing.ready else "waiting"
 
 
 def _bout(board: Board, pairing: Pairing) -> BoutShown:

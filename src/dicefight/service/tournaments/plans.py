@@ -41,13 +41,35 @@ class _Given(Form):
 
 class Plan(_Given):
     name: Text = Field(min_length=1, max_length=100)
-    about: Text = ""
-    opens: Moment = Field(None, description="When sign-up opens. If it is left out, at once.")
-    closes: Moment = Field(None, description="When it closes. If it is left out, as each bracket starts.")
-    characters: Whole = Field(2, ge=1, le=limits.ENTRANTS, description="The most that a person may enter.")
-    in_a_bracket: Whole = Field(1, ge=1, le=limits.ENTRANTS, description="The most of them in one bracket.")
+    about: Text = Field("", json_schema_extra={"label": "About it"})
+    opens: Moment = Field(
+        None,
+        description="When sign-up opens. If it is left out, at once.",
+        json_schema_extra={"label": "Sign-up opens"},
+    )
+    closes: Moment = Field(
+        None,
+        description="When it closes. If it is left out, as each bracket starts.",
+        json_schema_extra={"label": "Sign-up closes"},
+    )
+    characters: Whole = Field(
+        2,
+        ge=1,
+        le=limits.ENTRANTS,
+        description="The most that a person may enter.",
+        json_schema_extra={"label": "Characters for each person"},
+    )
+    in_a_bracket: Whole = Field(
+        1,
+        ge=1,
+        le=limits.ENTRANTS,
+        description="The most of them in one bracket.",
+        json_schema_extra={"label": "Of those, in one bracket"},
+    )
     check_in: bool = Field(False, description="Whoever has not checked in is left out at the start.")
-    bout_minutes: Whole = Field(60, ge=15, le=1440, description="For scheduling.")
+    bout_minutes: Whole = Field(
+        60, ge=15, le=1440, description="For scheduling.", json_schema_extra={"label": "Minutes to allow for a bout"}
+    )
 
     def takes_entries(self, now: float) -> bool:
         return (self.opens or 0) <= now and (self.closes is None or now < self.closes)
@@ -58,7 +80,13 @@ class BracketPlan(_Given):
     name: Text = Field("", max_length=60)
     format: Annotated[_Format, spelt(*get_args(_Format))] = "single"
     third_place: bool = False
-    rounds: Whole = Field(0, ge=0, le=30, description="Of a Swiss. With 0, as many as its size needs.")
+    rounds: Whole = Field(
+        0,
+        ge=0,
+        le=30,
+        description="Of a Swiss. With 0, as many as its size needs.",
+        json_schema_extra={"label": "Rounds, in a Swiss"},
+    )
     house_rules: Text = ""
     options: dict[str, Any] = Field(default_factory=dict)
     table_dice: bool = False
@@ -81,3 +109,14 @@ class Entry(Availability):
     player: Text = Field("", max_length=limits.NAME_LENGTH, description="From the organiser, for one with no account.")
     ready_made: Text = Field("", description="Where the rulebook needs a sheet, and no stored character has one.")
     sheet: dict[str, Any] = Field(default_factory=dict)
+
+
+class Correction(_Given):
+    """What an organiser changes in an entry. Whatever is left out stays as it is."""
+
+    name: Name | None = None
+    player: Annotated[Text, Field(max_length=limits.NAME_LENGTH)] | None = None
+    race: Text | None = None
+    weapon: Text | None = None
+    availability: Text | None = None
+    sheet: dict[str, Any] | None = None

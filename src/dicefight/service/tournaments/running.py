@@ -14,21 +14,27 @@ from dicefight.service import tokens
 from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError
 from dicefight.service.fights.record import Ticket
+from dicefight.service.revisions import check_revision
 from dicefight.service.setting_up import challenges
 from dicefight.service.tournaments import ratings
+from dicefight.service.tournaments.boards import bout_revision
 from dicefight.service.tournaments.organising import changing
 from dicefight.service.tournaments.progress import Progress, collect
 from dicefight.store.accounts import Account
-from dicefight.store.tournaments import ENTRANTS, Entrant
+from dicefight.store.chat import FEEDS
+from dicefight.store.tournaments import BOUTS, BRACKETS, ENTRANTS, TOURNAMENTS, Bout, Entrant
 
 Seeding = Literal["random", "rating", "hand"]
 Undecided = Literal["draw", "absent"]
 
 
 @contextmanager
-def _running(fights: Fights, by: Account, tournament_id: str, bracket: str) -> Iterator[Progress]:
+def _running(
+    fights: Fights, by: Account, tournament_id: str, bracket: str, revision: str | None = None
+) -> Iterator[Progress]:
     with changing(fights.community, tournament_id, by) as held:
         progress = Progress.of(fights, held, bracket)
+        held.check_revision(revision, progress.board.revision, "This bracket's list of entrants")
         yield progress
         progress.settle()
 
@@ -41,12 +47,13 @@ def start(
     seeding: Seeding = "random",
     seed: str = "",
     order: Sequence[str] = (),
+    revision: str | None = None,
 ) -> None:
     """Draws a bracket and starts it.
 
     By hand, `order` names the top seeds. Whatever is left to chance is drawn from `seed`, which is published.
     """
-    with _running(fights, by, tournament_id, bracket) as progress:
+    with _running(fights, by, tournament_id, bracket, revision) as progress:
         board, field = progress.board, _field(progress)
         seed = "".join(filter(str.isprintable, tidy(seed[:100]))) or tokens.new_id()
         field.sort(key=lambda each: lot(seed, each.name))
@@ -82,10 +89,28 @@ def _field(progress: Progress) -> list[Entrant]:
     return field
 
 
-def give_the_order(fights: Fights, by: Account, tournament_id: str, bracket: str, key: str) -> str:
-    """D27. The id of the fight that has begun."""
+def current_bout(progress: Progress, key: str, revision: str | None) -> Bout:
+    """Finds a bout as its fight now stands, and refuses an edit that was made from an earlier state of it."""
+    board, bout = progress.board, progress.board.bout(key)
+    before = bout_revision(bout)
+    progress.catch_up(bout)
+    if bout.result:
+        won = f"{board.entrants[bout.entrants[bout.places.index(bout.winner)]].name} won" if bout.winner >= 0 else ""
+        now = f"It is decided: {won or 'nobody won'}."
+    else:
+        now = f"It is {board.billed(bout)}, and {'is being fought' if bout.live else 'has not begun'}."
+    # The tournament's own revision cannot vouch for what the bracket has only just heard.
+    check = progress.held.check_revision if bout_revision(bout) == before else check_revision
+    check(revision, bout_revision(bout), f"Bout {bout.key}", now)
+    return bout
+
+
+def give_the_order(
+    fights: Fights, by: Account, tournament_id: str, bracket: str, key: str, revision: str | None = None
+) -> str:
+    """D27: begins a bout, and gives the id of its fight."""
     with _running(fights, by, tournament_id, bracket) as progress:
-        bout = progress.board.bout(key)
+        bout = current_bout(progress, key, revision)
         if bout.result:
             raise ConflictError(f"Bout {bout.key} is decided.")
         stored_fight = fights.read(bout.fights[-1])
@@ -102,10 +127,11 @@ def record(
     key: str,
     winner: str = "",
     undecided: Undecided | None = None,
+    revision: str | None = None,
 ) -> None:
-    """The result of a bout that was fought elsewhere or not at all, or a correction to any result."""
+    """Records the result of a bout that was fought elsewhere or not at all, or corrects any result."""
     with _running(fights, by, tournament_id, bracket) as progress:
-        board, bout = progress.board, progress.board.bout(key)
+        board, bout = progress.board, current_bout(progress, key, revision)
         if bool(winner) == bool(undecided):
             raise SetupError("Give the winner, or else say that it was a draw or that both were absent.")
         if undecided == "draw" and board.draw.eliminates:
@@ -116,10 +142,46 @@ def record(
             place = bout.places[bout.entrants.index(won.id)]
         if bout.result and (bout.winner, bout.drawn) == (place, undecided == "draw"):
             return
-        if board.draw.format == "swiss":  # later rounds were paired from this result
-            played = next(each.round for each in board.lay_out().pairings if each.key == bout.key)
-            board.bracket.rounds = board.bracket.rounds[:played]
-        progress.decide(bout, "recorded", place, undecided == "draw", "the organiser has recorded its result")
+        progress.unpair_rounds_after(bout)
+        if progress.fought_result(bout) == (place, undecided == "draw"):
+            progress.reopen(bout)
+        else:
+            progress.decide(bout, "recorded", place, undecided == "draw", "the organiser has recorded its result")
+
+
+def clear(fights: Fights, by: Account, tournament_id: str, bracket: str, key: str, revision: str | None = None) -> None:
+    """Clears a recorded result. A fight that it stopped goes on, and one that it overruled counts again."""
+    with _running(fights, by, tournament_id, bracket) as progress:
+        bout = current_bout(progress, key, revision)
+        if bout.result != "recorded":
+            advice = {"fought": " It was fought here, so correct it instead.", "walkover": " Reinstate whoever is out."}
+            raise ConflictError(f"Bout {bout.key} has no recorded result to clear.{advice.get(bout.result, '')}")
+        progress.unpair_rounds_after(bout)
+        progress.reopen(bout)
+
+
+def delete(fights: Fights, by: Account, tournament_id: str, revision: str | None = None) -> None:
+    """Deletes a tournament with its entries, unless a bout has been fought here and so is on people's records."""
+    with fights.database.writing() as connection:
+        with changing(fights.community, tournament_id, by) as held:
+            held.check_revision(revision, "", "This tournament")
+            for bracket in held.brackets:
+                _delete_bracket(Progress.of(fights, held, bracket.id))
+        FEEDS.remove(connection, subject=tournament_id)
+        TOURNAMENTS.remove(connection, id=tournament_id)
+
+
+def _delete_bracket(progress: Progress) -> None:
+    board, connection = progress.board, progress.held.connection
+    for bout in board.bouts.values():
+        progress.close_fight(bout, "the tournament is deleted")
+        for fight_id in bout.fights:
+            with progress.fights.changing(fight_id) as change:
+                if change.stored_fight.match:
+                    raise ConflictError(f"{board.billed(bout)} has been fought here, so this tournament is kept.")
+    BOUTS.remove(connection, bracket_id=board.bracket.id)
+    ENTRANTS.remove(connection, bracket_id=board.bracket.id)
+    BRACKETS.remove(connection, id=board.bracket.id)
 
 
 def _placed(progress: Progress, name: str) -> tuple[int, Entrant]:
@@ -130,8 +192,10 @@ def _placed(progress: Progress, name: str) -> tuple[int, Entrant]:
     return board.bracket.places.index(entrant.id), entrant
 
 
-def swap(fights: Fights, by: Account, tournament_id: str, bracket: str, one: str, other: str) -> None:
-    with _running(fights, by, tournament_id, bracket) as progress:
+def swap(
+    fights: Fights, by: Account, tournament_id: str, bracket: str, one: str, other: str, revision: str | None = None
+) -> None:
+    with _running(fights, by, tournament_id, bracket, revision) as progress:
         board, pair = progress.board, [_placed(progress, name) for name in (one, other)]
         for place, entrant in pair:
             own = [each for each in board.bouts.values() if place in each.places]
@@ -142,9 +206,17 @@ def swap(fights: Fights, by: Account, tournament_id: str, bracket: str, one: str
         board.bracket.seeding += f" {pair[0][1].name} and {pair[1][1].name} were swapped."
 
 
-def substitute(fights: Fights, by: Account, tournament_id: str, bracket: str, leaving: str, coming: str) -> None:
-    """The one who comes is entered first, and takes the place over as it stands."""
-    with _running(fights, by, tournament_id, bracket) as progress:
+def substitute(
+    fights: Fights,
+    by: Account,
+    tournament_id: str,
+    bracket: str,
+    leaving: str,
+    coming: str,
+    revision: str | None = None,
+) -> None:
+    """Gives one entrant's place, as it stands, to another who has been entered since the start."""
+    with _running(fights, by, tournament_id, bracket, revision) as progress:
         board = progress.board
         (place, old), new = _placed(progress, leaving), board.entrant(coming)
         if new.id in board.bracket.places or new.status != "approved":

@@ -5,12 +5,14 @@ from dataclasses import replace
 from dicefight.brackets import schedules
 from dicefight.brackets.entries import same
 from dicefight.service.community import Community
-from dicefight.service.errors import ConflictError
-from dicefight.service.tournaments.boards import Board
+from dicefight.service.errors import ConflictError, StaleError
+from dicefight.service.tournaments.boards import Board, bout_revision
 from dicefight.service.tournaments.organising import Held, changing, reading
 from dicefight.service.tournaments.plans import Plan
 from dicefight.store.accounts import Account
 from dicefight.store.tournaments import BOUTS, ENTRANTS, TOURNAMENTS, Bout, Entrant
+
+_SECONDS_OF_GRACE = 60  # a time is typed to the minute, so "now" is already a little past
 
 
 def _open(board: Board, key: str, entrant: Entrant | None = None) -> Bout:
@@ -45,7 +47,7 @@ def times_that_suit(community: Community, tournament_id: str, bracket: str, key:
         return schedules.times_that_suit(weeks, _taken(held, board, bout, now), now, 60 * held.plan.bout_minutes)
 
 
-def propose(community: Community, entrant: Entrant, key: str, at: float) -> None:
+def propose(community: Community, entrant: Entrant, key: str, at: float, only_confirming: bool = False) -> None:
     """Proposes a time for a bout. Naming the time that the other has proposed confirms it."""
     with changing(community, entrant.tournament_id) as held:
         board, now = Board.of(held, held.bracket(entrant.bracket_id)), community.clock()
@@ -58,11 +60,24 @@ def propose(community: Community, entrant: Entrant, key: str, at: float) -> None
             raise ConflictError("One of you has another bout at that time.")
         if bout.proposed_at == at and bout.proposed_by != entrant.id:
             BOUTS.put(held.connection, replace(bout, at=at, proposed_at=None, proposed_by=""))
+        elif only_confirming:
+            raise StaleError("That time is no longer the one that is proposed. Look again, and then answer.")
         else:
             BOUTS.put(held.connection, replace(bout, proposed_at=at, proposed_by=entrant.id))
 
 
-def set_time(community: Community, by: Account, tournament_id: str, bracket: str, key: str, at: float | None) -> None:
+def set_time(
+    community: Community,
+    by: Account,
+    tournament_id: str,
+    bracket: str,
+    key: str,
+    at: float | None,
+    revision: str | None = None,
+) -> None:
     with changing(community, tournament_id, by) as held:
         bout = _open(Board.of(held, held.bracket(bracket)), key)
+        held.check_revision(revision, bout_revision(bout), f"Bout {bout.key}")
+        if at is not None and at < community.clock() - _SECONDS_OF_GRACE:
+            raise ConflictError("That time has passed.")
         BOUTS.put(held.connection, replace(bout, at=at, proposed_at=None, proposed_by=""))

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
 from dicefight.service.accounts import accounts, credentials
+from dicefight.service.accounts.admin import account_revision
 from dicefight.store.accounts import Account, Role
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import bearer
@@ -22,10 +23,11 @@ class AccountOut(BaseModel):
     name: str
     role: Role
     banned: bool
+    revision: str
 
     @classmethod
     def of(cls, account: Account) -> "AccountOut":
-        return cls(name=account.name, role=account.role, banned=account.banned)
+        return cls(name=account.name, role=account.role, banned=account.banned, revision=account_revision(account))
 
 
 class NewTokenOut(BaseModel):

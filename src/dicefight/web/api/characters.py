@@ -10,6 +10,7 @@ from dicefight.service.accounts import accounts, characters
 from dicefight.service.fights import lobby
 from dicefight.store.characters import Character
 from dicefight.store.listings import Listing
+from dicefight.web.api.revisions import Revision
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import bearer
 from dicefight.web.site import SignedIn, Visit, Visiting, signed_in
@@ -24,6 +25,7 @@ class CharacterOut(BaseModel):
     retired: bool
     sheets: dict[str, dict[str, Any]] = Field(description="By rulebook.")
     carried: dict[str, float] = Field(description="What follows it from earlier fights, and until when.")
+    revision: str
 
 
 class RecordOut(BaseModel):
@@ -49,6 +51,7 @@ def _out(visit: Visit, *found: Character) -> list[CharacterOut]:
             owner=owners[each.account_id],
             retired=each.retired,
             sheets=each.sheets,
+            revision=characters.revision(each),
             carried=characters.burdens(visit.community, each),
         )
         for each in found
@@ -79,17 +82,25 @@ def read_record(visit: Visiting, character_id: str, before: float | None = None)
 
 
 @router.patch("/{character_id}")
-def change_character(visit: Visiting, account: SignedIn, character_id: str, body: ChangeIn) -> CharacterOut:
-    return _out(visit, characters.change(visit.community, account, character_id, body.name, body.retired))[0]
+def change_character(
+    visit: Visiting, account: SignedIn, character_id: str, body: ChangeIn, revision: Revision = None
+) -> CharacterOut:
+    return _out(visit, characters.change(visit.community, account, character_id, body.name, body.retired, revision))[0]
 
 
 @router.put("/{character_id}/sheets/{rules}")
 def save_sheet(
-    visit: Visiting, account: SignedIn, character_id: str, rules: str, sheet: dict[str, Any]
+    visit: Visiting, account: SignedIn, character_id: str, rules: str, sheet: dict[str, Any], revision: Revision = None
 ) -> CharacterOut:
-    return _out(visit, characters.save_sheet(visit.community, account, character_id, rulebook(rules), sheet))[0]
+    return _out(visit, characters.save_sheet(visit.community, account, character_id, rulebook(rules), sheet, revision))[
+        0
+    ]
 
 
 @router.delete("/{character_id}/sheets/{rules}")
-def delete_sheet(visit: Visiting, account: SignedIn, character_id: str, rules: str) -> CharacterOut:
-    return _out(visit, characters.save_sheet(visit.community, account, character_id, rulebook(rules), None))[0]
+def delete_sheet(
+    visit: Visiting, account: SignedIn, character_id: str, rules: str, revision: Revision = None
+) -> CharacterOut:
+    return _out(visit, characters.save_sheet(visit.community, account, character_id, rulebook(rules), None, revision))[
+        0
+    ]

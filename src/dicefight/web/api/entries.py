@@ -9,8 +9,9 @@ from dicefight.brackets import schedules
 from dicefight.service.errors import ForbiddenError
 from dicefight.service.tournaments import entering, scheduling
 from dicefight.service.tournaments.overview import EntryShown, entry_shown
-from dicefight.service.tournaments.plans import Availability, Entry
+from dicefight.service.tournaments.plans import Availability, Correction, Entry
 from dicefight.store.tournaments import Entrant, EntryStatus
+from dicefight.web.api.revisions import Revision
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import Bearer, bearer
 from dicefight.web.site import SignedIn, Visit, Visiting, signed_in
@@ -51,15 +52,26 @@ def read_entry(visit: Visiting, entrant: Own) -> EnteredOut:
     return _out(visit, entrant.id)
 
 
+@router.patch(_ONE)
+def correct_entry(
+    visit: Visiting, account: SignedIn, entrant_id: str, changes: Correction, revision: Revision = None
+) -> EnteredOut:
+    """For the organiser."""
+    entering.correct(visit.fights, account, entrant_id, changes, revision)
+    return _out(visit, entrant_id)
+
+
 class StatusIn(Body):
     status: EntryStatus
     reason: str = ""
 
 
 @router.put(_ONE + "/status")
-def decide_entry(visit: Visiting, account: SignedIn, entrant_id: str, body: StatusIn) -> EnteredOut:
+def decide_entry(
+    visit: Visiting, account: SignedIn, entrant_id: str, body: StatusIn, revision: Revision = None
+) -> EnteredOut:
     """For the organiser."""
-    entering.decide(visit.fights, account, entrant_id, body.status, body.reason)
+    entering.decide(visit.fights, account, entrant_id, body.status, body.reason, revision)
     return _out(visit, entrant_id)
 
 
@@ -82,8 +94,10 @@ def check_in(visit: Visiting, entrant: Own) -> EnteredOut:
 
 
 @router.put(_ONE + "/availability")
-def set_availability(visit: Visiting, entrant: Own, availability: Availability) -> EnteredOut:
-    entering.set_availability(visit.community, entrant, availability)
+def set_availability(
+    visit: Visiting, entrant: Own, availability: Availability, revision: Revision = None
+) -> EnteredOut:
+    entering.set_availability(visit.community, entrant, availability, revision)
     return _out(visit, entrant.id)
 
 

@@ -14,9 +14,10 @@ from dicefight.service.play import moves, timeouts
 from dicefight.service.setting_up import challenges, line_ups, seats
 from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.store.listings import Listing
+from dicefight.web.api.revisions import Revision
 from dicefight.web.api.schemas import Body, EntryOut, FightOut
-from dicefight.web.api.seated import ByToken, MaybeSeated, Seated, Watching, bearer
-from dicefight.web.http.streams import PAGE, After, Stream, event, follow
+from dicefight.web.api.seated import Bearer, ByToken, MaybeSeated, Seated, Watching, bearer, ticket_if_any
+from dicefight.web.http.streams import PAGE, After, Audience, Stream, event, follow
 from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/fights", tags=["fights"])
@@ -100,9 +101,16 @@ def read_entries(visit: Visiting, stored_fight: Watching, after: After) -> list[
 
 
 @router.get("/{fight_id}/live", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
-async def follow_entries(visit: Visiting, stored_fight: Watching, after: After) -> Response:
+async def follow_entries(visit: Visiting, stored_fight: Watching, after: After, token: Bearer) -> Response:
     """Each entry past `after` or Last-Event-ID, as it is made."""
-    return Stream(follow(visit.fights, stored_fight.id, after, _as_events, "api"))
+
+    def admitted() -> bool:
+        return bool(ticket_if_any(visit.fresh(), stored_fight.id, token) or visit.account)
+
+    audience = Audience("api", _as_events)
+    if token and stored_fight.record.arrangement.visibility == "private":
+        audience = Audience(("api", token.credentials), _as_events, admitted)
+    return Stream(follow(visit.fights, stored_fight.id, after, audience))
 
 
 def _as_events(stored_fight: StoredFight, entries: list[LogEntry]) -> bytes:
@@ -136,9 +144,9 @@ def decline_fight(visit: Visiting, ticket: Seated) -> FightOut:
 
 
 @router.put("/{fight_id}/terms")
-def change_terms(visit: Visiting, ticket: Seated, body: TermsIn) -> FightOut:
-    """Before the fight begins. Everyone has to accept again."""
-    challenges.amend(visit.fights, ticket, body.fighters, body.options)
+def change_terms(visit: Visiting, ticket: Seated, body: TermsIn, revision: int | None = None) -> FightOut:
+    """Before the fight begins. Everyone has to accept again. `revision` is the number of the terms that you read."""
+    challenges.amend(visit.fights, ticket, body.fighters, body.options, revision)
     return _state(visit, ticket)
 
 
@@ -161,8 +169,8 @@ class OrdersIn(SeatIn):
 
 
 @router.put("/{fight_id}/standing-orders")
-def leave_standing_orders(visit: Visiting, ticket: Seated, body: OrdersIn) -> FightOut:
-    moves.leave_orders(visit.fights, ticket, body.named(visit, ticket), body.orders)
+def leave_standing_orders(visit: Visiting, ticket: Seated, body: OrdersIn, revision: Revision = None) -> FightOut:
+    moves.leave_orders(visit.fights, ticket, body.named(visit, ticket), body.orders, revision)
     return _state(visit, ticket)
 
 

@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from dicefight.rulebooks import rulebook
 from dicefight.service import house_rules
+from dicefight.store.characters import HouseRules
+from dicefight.web.api.revisions import Revision
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import bearer
 from dicefight.web.site import SignedIn, Visiting
@@ -23,20 +25,27 @@ class HouseRulesOut(BaseModel):
     rules: str
     name: str
     options: dict[str, Any]
+    revision: str
+
+    @classmethod
+    def of(cls, saved: HouseRules) -> "HouseRulesOut":
+        return cls(rules=saved.rules, name=saved.name, options=saved.options, revision=house_rules.revision(saved))
 
 
 @router.get("")
 def list_house_rules(visit: Visiting) -> list[HouseRulesOut]:
-    return [HouseRulesOut.model_validate(each, from_attributes=True) for each in house_rules.saved(visit.community)]
+    return [HouseRulesOut.of(each) for each in house_rules.saved(visit.community)]
 
 
 @router.put("/{rules}")
-def save_house_rules(visit: Visiting, account: SignedIn, rules: str, body: HouseRulesIn) -> HouseRulesOut:
+def save_house_rules(
+    visit: Visiting, account: SignedIn, rules: str, body: HouseRulesIn, revision: Revision = None
+) -> HouseRulesOut:
     """For organisers. It replaces your set of that name, if you have one."""
-    saved = house_rules.save(visit.community, account, rulebook(rules), body.name, body.options)
-    return HouseRulesOut.model_validate(saved, from_attributes=True)
+    saved = house_rules.save(visit.community, account, rulebook(rules), body.name, body.options, revision)
+    return HouseRulesOut.of(saved)
 
 
 @router.delete("/{rules}", status_code=204)
-def delete_house_rules(visit: Visiting, account: SignedIn, rules: str, name: str) -> None:
-    house_rules.delete(visit.community, account, rulebook(rules), name)
+def delete_house_rules(visit: Visiting, account: SignedIn, rules: str, name: str, revision: Revision = None) -> None:
+    house_rules.delete(visit.community, account, rulebook(rules), name, revision)

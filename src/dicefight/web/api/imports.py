@@ -12,8 +12,10 @@ from dicefight.files.rule_tables import TABLES
 from dicefight.rulebooks import rulebook
 from dicefight.service import imports
 from dicefight.service.imports import Imported
+from dicefight.service.revisions import check_revision
+from dicefight.web.api.revisions import Revision
 from dicefight.web.api.seated import bearer
-from dicefight.web.presenters.forms import read_posted
+from dicefight.web.presenters.posted import read_posted
 from dicefight.web.site import Visit, Visiting, signed_in
 
 router = APIRouter(prefix="/imports", tags=["imports"], dependencies=[Depends(bearer)])
@@ -56,13 +58,16 @@ class ImportOut(BaseModel):
     rows: list[RowOut]
     notes: list[str] = Field(description="What was ignored, or taken for something else.")
     links: dict[str, str] = Field(description="New entrants' private links, shown only this once.")
+    revision: str = Field(description="Send it with `keep`, to store only what this preview shows.")
 
 
-def _out(visit: Visit, done: Imported, keep: imports.Keep) -> ImportOut:
+def _out(visit: Visit, done: Imported, keep: imports.Keep, revision: str | None = None) -> ImportOut:
+    check_revision(revision, done.revision, "What this import would store")
     if keep != "nothing" and not done.stored:
         raise SetupError(*done.reading.problems or ["Say where it is to be stored, with `into`."])
     return ImportOut(
         stored=done.stored,
+        revision=done.revision,
         rows=[RowOut.model_validate(row, from_attributes=True) for row in done.reading.rows],
         notes=done.reading.notes,
         links={who: visit.link(f"/e/{token}") for who, token in done.links.items()},
@@ -71,28 +76,50 @@ def _out(visit: Visit, done: Imported, keep: imports.Keep) -> ImportOut:
 
 @router.post("/roster", openapi_extra=_ANY_FILE)
 def import_roster(
-    visit: Visiting, file: File, into: str = "", keep: Keep = "nothing", player: str = "", bracket: str = ""
+    visit: Visiting,
+    file: File,
+    into: str = "",
+    keep: Keep = "nothing",
+    player: str = "",
+    bracket: str = "",
+    revision: Revision = None,
 ) -> ImportOut:
     """`into` is the id of a tournament of yours. `player` and `bracket` are for entries that name none."""
     fills = {"": {"player": player, "bracket": bracket}}
     if not into:
         return _out(visit, Imported(check_roster(file, fills)), keep)
-    return _out(visit, imports.roster(visit.community, signed_in(visit), into, file, keep, fills), keep)
+    return _out(
+        visit, imports.roster(visit.fights, signed_in(visit), into, file, keep, fills, revision), keep, revision
+    )
 
 
 @router.post("/sheets/{rules}", openapi_extra=_ANY_FILE)
-def import_sheets(visit: Visiting, files: Files, rules: str, keep: Keep = "nothing") -> ImportOut:
+def import_sheets(
+    visit: Visiting, files: Files, rules: str, keep: Keep = "nothing", revision: Revision = None
+) -> ImportOut:
     """Those that are kept become your characters. Send several files as `multipart/form-data`, under any names."""
     if keep == "nothing" and not visit.account:
         return _out(visit, Imported(imports.sheets_to_fight_with(visit.community, rulebook(rules), files)), keep)
-    return _out(visit, imports.sheets(visit.community, signed_in(visit), rulebook(rules), files, keep), keep)
+    return _out(
+        visit, imports.sheets(visit.community, signed_in(visit), rulebook(rules), files, keep, revision), keep, revision
+    )
 
 
 @router.post("/tables/{kind}", openapi_extra=_ANY_FILE)
 def import_table(
-    visit: Visiting, file: File, kind: Literal["jutsu", "spells", "counters"], into: str = "", keep: Keep = "nothing"
+    visit: Visiting,
+    file: File,
+    kind: Literal["jutsu", "spells", "counters"],
+    into: str = "",
+    keep: Keep = "nothing",
+    revision: Revision = None,
 ) -> ImportOut:
     """`into` names a set of house rules, which is made if need be. That takes an organiser."""
     if not into:
         return _out(visit, Imported(TABLES[kind].read(file)), keep)
-    return _out(visit, imports.table(visit.community, signed_in(visit), TABLES[kind], into, file, keep), keep)
+    return _out(
+        visit,
+        imports.table(visit.community, signed_in(visit), TABLES[kind], into, file, keep, revision),
+        keep,
+        revision,
+    )

@@ -13,7 +13,7 @@ from dicefight.service.context import Fights
 from dicefight.service.fights import fair_dice
 from dicefight.service.fights.record import Arrangement, Ticket
 from dicefight.service.fights.stored_fight import Status, StoredFight
-from dicefight.service.play import clocks
+from dicefight.service.play import clocks, standing_orders
 
 
 class Body(BaseModel):
@@ -63,6 +63,7 @@ class SeatOut(BaseModel):
     key: int = Field(description="Send this with the seat's next move.")
     offers: list[OfferOut]
     standing_orders: dict[str, str]
+    orders_revision: str
 
 
 class PlayerOut(BaseModel):
@@ -109,6 +110,7 @@ class FightOut(BaseModel):
                 key=stored_fight.key(seat),
                 offers=[OfferOut.of(s.topic, offer) for s in match.menu(seat) for offer in s.offers if not offer.quiet],
                 standing_orders=record.orders.get(seat, {}),
+                orders_revision=standing_orders.revision(stored_fight, seat),
             )
             for seat in (stored_fight.player(ticket).seats if ticket else ())
             if match and seat in match.seats

@@ -11,6 +11,7 @@ from dicefight.rulebooks import rulebook
 from dicefight.service.tournaments import organising, publishing, ratings, running, scheduling
 from dicefight.service.tournaments.overview import Overview, overview
 from dicefight.service.tournaments.plans import BracketPlan, Plan
+from dicefight.web.api.revisions import Revision
 from dicefight.web.api.schemas import Body
 from dicefight.web.api.seated import bearer
 from dicefight.web.http.downloads import tournament_download
@@ -58,10 +59,18 @@ def read_tournament(visit: Visiting, tournament_id: str) -> Overview:
 
 
 @router.patch(_ONE)
-def change_tournament(visit: Visiting, account: SignedIn, tournament_id: str, plan: dict[str, Any]) -> Overview:
+def change_tournament(
+    visit: Visiting, account: SignedIn, tournament_id: str, plan: dict[str, Any], revision: Revision = None
+) -> Overview:
     """Any keys of the plan."""
-    organising.amend(visit.community, account, tournament_id, plan)
+    organising.amend(visit.community, account, tournament_id, plan, revision)
     return _shown(visit, tournament_id)
+
+
+@router.delete(_ONE, status_code=204)
+def delete_tournament(visit: Visiting, account: SignedIn, tournament_id: str, revision: Revision = None) -> None:
+    """Refused once one of its bouts has been fought here."""
+    running.delete(visit.fights, account, tournament_id, revision)
 
 
 @router.get(_ONE + "/post", response_class=PlainTextResponse, responses={200: {"content": {"text/csv": {}}}})
@@ -70,15 +79,19 @@ def read_tournament_post(visit: Visiting, tournament_id: str, style: publishing.
 
 
 @router.put(_ONE + "/brackets")
-def save_bracket(visit: Visiting, account: SignedIn, tournament_id: str, plan: BracketPlan) -> Overview:
+def save_bracket(
+    visit: Visiting, account: SignedIn, tournament_id: str, plan: BracketPlan, revision: Revision = None
+) -> Overview:
     """Adds a bracket, or until it starts changes the one of that name."""
-    organising.save_bracket(visit.community, account, tournament_id, plan)
+    organising.save_bracket(visit.community, account, tournament_id, plan, revision)
     return _shown(visit, tournament_id)
 
 
 @router.delete(_BRACKET)
-def remove_bracket(visit: Visiting, account: SignedIn, tournament_id: str, bracket: str) -> Overview:
-    organising.remove_bracket(visit.community, account, tournament_id, bracket)
+def remove_bracket(
+    visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, revision: Revision = None
+) -> Overview:
+    organising.remove_bracket(visit.community, account, tournament_id, bracket, revision)
     return _shown(visit, tournament_id)
 
 
@@ -89,8 +102,10 @@ class StartIn(Body):
 
 
 @router.post(_BRACKET + "/start")
-def start_bracket(visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, body: StartIn) -> Overview:
-    running.start(visit.fights, account, tournament_id, bracket, body.seeding, body.seed, body.order)
+def start_bracket(
+    visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, body: StartIn, revision: Revision = None
+) -> Overview:
+    running.start(visit.fights, account, tournament_id, bracket, body.seeding, body.seed, body.order, revision)
     return _shown(visit, tournament_id)
 
 
@@ -100,21 +115,27 @@ class PairIn(Body):
 
 
 @router.post(_BRACKET + "/swap")
-def swap_seeds(visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, body: PairIn) -> Overview:
-    running.swap(visit.fights, account, tournament_id, bracket, body.one, body.other)
+def swap_seeds(
+    visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, body: PairIn, revision: Revision = None
+) -> Overview:
+    running.swap(visit.fights, account, tournament_id, bracket, body.one, body.other, revision)
     return _shown(visit, tournament_id)
 
 
 @router.post(_BRACKET + "/substitute")
-def substitute(visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, body: PairIn) -> Overview:
+def substitute(
+    visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, body: PairIn, revision: Revision = None
+) -> Overview:
     """`one` leaves, and `other`, who has been entered since the start, takes their place."""
-    running.substitute(visit.fights, account, tournament_id, bracket, body.one, body.other)
+    running.substitute(visit.fights, account, tournament_id, bracket, body.one, body.other, revision)
     return _shown(visit, tournament_id)
 
 
 @router.post(_BRACKET + "/bouts/{bout}/begin")
-def give_the_order(visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, bout: str) -> Overview:
-    running.give_the_order(visit.fights, account, tournament_id, bracket, bout)
+def give_the_order(
+    visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, bout: str, revision: Revision = None
+) -> Overview:
+    running.give_the_order(visit.fights, account, tournament_id, bracket, bout, revision)
     return _shown(visit, tournament_id)
 
 
@@ -125,9 +146,24 @@ class ResultIn(Body):
 
 @router.put(_BRACKET + "/bouts/{bout}/result")
 def record_result(
-    visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, bout: str, body: ResultIn
+    visit: Visiting,
+    account: SignedIn,
+    tournament_id: str,
+    bracket: str,
+    bout: str,
+    body: ResultIn,
+    revision: Revision = None,
 ) -> Overview:
-    running.record(visit.fights, account, tournament_id, bracket, bout, body.winner, body.undecided)
+    running.record(visit.fights, account, tournament_id, bracket, bout, body.winner, body.undecided, revision)
+    return _shown(visit, tournament_id)
+
+
+@router.delete(_BRACKET + "/bouts/{bout}/result")
+def clear_result(
+    visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, bout: str, revision: Revision = None
+) -> Overview:
+    """Clears a recorded result. The bout is then as its fight left it."""
+    running.clear(visit.fights, account, tournament_id, bracket, bout, revision)
     return _shown(visit, tournament_id)
 
 
@@ -140,8 +176,16 @@ class TimeIn(Body):
 
 
 @router.put(_BRACKET + "/bouts/{bout}/time")
-def set_time(visit: Visiting, account: SignedIn, tournament_id: str, bracket: str, bout: str, body: TimeIn) -> Overview:
-    scheduling.set_time(visit.community, account, tournament_id, bracket, bout, body.seconds)
+def set_time(
+    visit: Visiting,
+    account: SignedIn,
+    tournament_id: str,
+    bracket: str,
+    bout: str,
+    body: TimeIn,
+    revision: Revision = None,
+) -> Overview:
+    scheduling.set_time(visit.community, account, tournament_id, bracket, bout, body.seconds, revision)
     return _shown(visit, tournament_id)
 
 

@@ -8,7 +8,7 @@ from dicefight.service import tokens
 from dicefight.service.accounts import credentials
 from dicefight.service.errors import ForbiddenError
 from dicefight.store.accounts import Account
-from dicefight.web.presenters.forms import Posting
+from dicefight.web.presenters.posted import Posting
 from dicefight.web.site import COOKIE, Visit, Visiting, see
 
 
@@ -46,9 +46,10 @@ def require_own_form(visit: Visiting, posted: Posting) -> None:
 
 
 def guard_forms(visit: Visiting, posted: Posting) -> None:
-    """Checks the token of every posted form.
+    """Checks the token of every posted form, and keeps its values in case its page is drawn again.
 
     A seat's link is proof in itself, and a visitor with no account has nothing to forge.
     """
+    visit.posted = posted
     if visit.request.method == "POST" and "token" not in visit.request.path_params and visit.account:
         require_own_form(visit, posted)

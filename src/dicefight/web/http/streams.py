@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Header, Query
@@ -11,10 +12,11 @@ from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 from starlette.types import Send
 
 from dicefight.core.engine.log import LogEntry
+from dicefight.core.errors import DicefightError
 from dicefight.service.background.watchers import Watchers
 from dicefight.service.context import Fights
+from dicefight.service.errors import ForbiddenError
 from dicefight.service.fights.stored_fight import StoredFight
-from dicefight.store.database import StorageError
 
 Draw = Callable[[StoredFight, list[LogEntry]], bytes]
 EntryNumber = Annotated[int, Query(ge=0, lt=2**31)]
@@ -73,34 +75,52 @@ async def _wakings(watchers: Watchers, subject: str) -> AsyncGenerator[asyncio.E
                 yield changed
 
 
-async def follow(fights: Fights, fight_id: str, after: int, draw: Draw, audience: Hashable) -> AsyncGenerator[bytes]:
-    """The fight with its entries past `after`: at once, and again at each change. Nothing queues for a slow reader.
+@dataclass(frozen=True)
+class Audience:
+    """Readers who are sent the same, and so share one drawing of each change."""
 
-    Those of one audience who have come equally far share one drawing.
+    key: Hashable
+    draw: Draw
+    # Says whether they may still read, or raises a refusal. It is asked before anything is sent.
+    admitted: Callable[[], bool] | None = None
+    shows_time: bool = False  # a drawing goes out of date by itself, as a countdown does
+
+
+async def follow(fights: Fights, fight_id: str, after: int, audience: Audience) -> AsyncGenerator[bytes]:
+    """Yields the fight with its entries past `after`: at once, and again at each change.
+
+    Nothing queues for a slow reader. The stream ends when its reader may no longer see the fight.
     """
     watchers, loop, revision = fights.community.watchers, asyncio.get_running_loop(), None
 
     def drawn(after: int) -> tuple[StoredFight, int, bytes]:
         stored_fight, entries = catch_up(fights, fight_id, after, watchers.revision(fight_id))
-        return stored_fight, entries[-1].number if entries else after, draw(stored_fight, entries)
+        # Asked second, so that nothing that was written after a ban can be in what is sent.
+        if audience.admitted and not audience.admitted():
+            raise ForbiddenError("This reader's seat has changed.")
+        return stored_fight, entries[-1].number if entries else after, audience.draw(stored_fight, entries)
 
     async with aclosing(_wakings(watchers, fight_id)) as wakings:
         async for changed in wakings:
-            if not changed:
+            if not (changed or audience.admitted or audience.shows_time):
                 yield KEEPALIVE_COMMENT
                 continue
-            shared, key = watchers.shared(fight_id), (loop, audience, after)
+            # A drawing from the last change will not do for one who has just come, or whom no change has woken.
+            is_own = not changed or (revision is None and audience.shows_time)
+            shared, key = {} if is_own else watchers.shared(fight_id), (loop, audience.key, after)
             if key not in shared:
                 shared[key] = loop.run_in_executor(_DRAWING, drawn, after)
             try:
                 stored_fight, reached, events = await asyncio.shield(shared[key])
-            except StorageError:
+            except DicefightError:
                 shared.pop(key, None)
-                return  # the reader connects again, and goes on from where it was
-            if events and (reached > after or stored_fight.revision != revision):
+                return  # the reader connects again, and either goes on from where it was or is told why not
+            if events and (reached > after or stored_fight.revision != revision or audience.shows_time):
                 yield events
+            elif not changed:
+                yield KEEPALIVE_COMMENT
             revision, after = stored_fight.revision, reached
-            if after < stored_fight.record.last_entry:
+            if changed and after < stored_fight.record.last_entry:
                 changed.set()
 
 

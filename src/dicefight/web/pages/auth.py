@@ -1,13 +1,14 @@
 """The ways into an account: signing in and up, a reset link, and the first admin's link."""
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import Depends, Response
 
 from dicefight.service.accounts import accounts
 from dicefight.web.http import cookies
-from dicefight.web.presenters.forms import Posting
+from dicefight.web.http.once import page_router
+from dicefight.web.presenters.posted import Posting
 from dicefight.web.site import Visiting
 
-router = APIRouter()
+router = page_router()
 _OWN_FORM = [Depends(cookies.require_own_form)]
 
 
@@ -20,7 +21,7 @@ def sign_in_page(visit: Visiting, next: str = "/") -> Response:
 
 @router.post("/sign-in", dependencies=_OWN_FORM)
 def sign_in(visit: Visiting, posted: Posting) -> Response:
-    with visit.trying(posted):
+    with visit.trying():
         account = accounts.authenticate(visit.community, posted["name"], posted["password"], visit.address)
         return cookies.sign_in(visit, account, posted["next"])
     return sign_in_page(visit, posted["next"])
@@ -35,7 +36,7 @@ def sign_up_page(visit: Visiting, next: str = "/characters") -> Response:
 
 @router.post("/sign-up", dependencies=_OWN_FORM)
 def sign_up(visit: Visiting, posted: Posting) -> Response:
-    with visit.trying(posted):
+    with visit.trying():
         account = accounts.sign_up(visit.community, posted["name"], posted["password"], visit.address)
         return cookies.sign_in(visit, account, posted["next"])
     return sign_up_page(visit, posted["next"])
@@ -48,7 +49,7 @@ def welcome_page(visit: Visiting) -> Response:
 
 @router.post("/welcome/{secret}", dependencies=_OWN_FORM)
 def welcome(visit: Visiting, secret: str, posted: Posting) -> Response:
-    with visit.trying(posted):
+    with visit.trying():
         account = accounts.become_first_admin(visit.community, secret, posted["name"], posted["password"])
         return cookies.sign_in(visit, account, "/admin")
     return welcome_page(visit)
@@ -62,7 +63,7 @@ def reset_page(visit: Visiting, secret: str) -> Response:
 
 @router.post("/reset/{secret}", dependencies=_OWN_FORM)
 def reset(visit: Visiting, secret: str, posted: Posting) -> Response:
-    with visit.trying(posted):
+    with visit.trying():
         return cookies.sign_in(visit, accounts.reset_password(visit.community, secret, posted["password"]))
     return reset_page(visit, secret)
 

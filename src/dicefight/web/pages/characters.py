@@ -1,17 +1,17 @@
 """Characters: finding one, its record, and its sheets."""
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
-from dicefight.core.errors import SetupError
 from dicefight.rulebooks import all_rulebooks, rulebook
-from dicefight.service import imports
 from dicefight.service.accounts import accounts, characters
 from dicefight.service.fights import lobby
+from dicefight.store.characters import Character
+from dicefight.web.http.once import page_router
 from dicefight.web.presenters.draft import Draft, Row
-from dicefight.web.presenters.forms import Posting, in_full
-from dicefight.web.site import SignedIn, Visiting, see
+from dicefight.web.presenters.posted import Posting
+from dicefight.web.site import SignedIn, Visit, Visiting, see
 
-router = APIRouter(prefix="/characters")
+router = page_router("/characters")
 
 
 @router.get("")
@@ -24,7 +24,7 @@ def characters_page(visit: Visiting, search: str = "") -> Response:
 
 @router.post("")
 def add_character(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
-    with visit.trying(posted):
+    with visit.trying():
         return see(f"/characters/{characters.create(visit.community, account, posted['name']).id}")
     return characters_page(visit)
 
@@ -36,46 +36,46 @@ def character_page(visit: Visiting, character_id: str, before: float | None = No
     return visit.page(
         "account/character.html",
         character=character,
-        owner=accounts.names_of(visit.community, [character.account_id])[character.account_id],
+        revision=characters.revision(character),
+        owner=accounts.read(visit.community, character.account_id),
         mine=visit.account and visit.account.id == character.account_id,
         tally=tally,
         fought=fought,
         burdens=characters.burdens(visit.community, character),
         books=[(book, characters.fights_by(character, book)) for book in all_rulebooks()],
-        in_full=in_full,
     )
 
 
 @router.post("/{character_id}")
 def change_character(visit: Visiting, account: SignedIn, character_id: str, posted: Posting) -> Response:
-    with visit.trying(posted):
-        characters.change(visit.community, account, character_id, posted["name"], posted["retired"] == "on")
+    with visit.trying():
+        characters.change(
+            visit.community, account, character_id, posted["name"], posted["retired"] == "on", posted.revision
+        )
         return see(f"/characters/{character_id}")
     return character_page(visit, character_id)
+
+
+def _sheet_page(visit: Visit, character: Character, row: Row) -> Response:
+    row.left_out = characters.keys_not_kept(row.rulebook)
+    return visit.page("account/sheet.html", character=character, row=row, revision=characters.revision(character))
 
 
 @router.get("/{character_id}/sheets/{rules}")
 def sheet_page(visit: Visiting, account: SignedIn, character_id: str, rules: str) -> Response:
     character, book = characters.own(visit.community, account, character_id), rulebook(rules)
-    row = Row(book, character.sheets.get(book.key, {}), left_out=characters.keys_not_kept(book))
-    return visit.page("account/sheet.html", character=character, row=row)
+    return _sheet_page(visit, character, Row(book, character.sheets.get(book.key, {})))
 
 
 @router.post("/{character_id}/sheets/{rules}")
 def save_sheet(visit: Visiting, account: SignedIn, character_id: str, rules: str, posted: Posting) -> Response:
     character, book = characters.own(visit.community, account, character_id), rulebook(rules)
     row = Row.posted(book, posted, "fighters.0")
-    if posted.files:
-        with visit.trying(posted):
-            read = imports.sheets_to_fight_with(visit.community, book, posted.files)
-            if len(read.rows) > 1:
-                raise SetupError(f"That is {len(read.rows)} sheets. To keep several characters, use Import sheets.")
-            [row] = Row.imported(book, read) or [row]
-            if read.problems:
-                raise SetupError(*read.problems)
-    row.left_out = characters.keys_not_kept(book)
-    if not Draft.still_editing(book, posted):
-        with visit.trying(posted):
-            characters.save_sheet(visit.community, account, character_id, book, None if posted["delete"] else row.sheet)
+    with visit.trying():
+        if posted.files:
+            row.fill_from(visit.community, posted.files)
+        elif not Draft.still_editing(book, posted):
+            sheet = None if posted["delete"] else row.sheet
+            characters.save_sheet(visit.community, account, character_id, book, sheet, posted.revision)
             return see(f"/characters/{character_id}")
-    return visit.page("account/sheet.html", character=character, row=row)
+    return sheet_page(visit, account, character_id, rules) if posted["delete"] else _sheet_page(visit, character, row)

@@ -5,27 +5,29 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import JSONResponse
 
 from dicefight.core.engine.log import LogEntry
-from dicefight.core.errors import DicefightError, MoveError, SetupError
+from dicefight.core.errors import DicefightError, MoveError
 from dicefight.core.moves.latecomers import write_join
 from dicefight.core.text.names import REFEREE, find_speaker, has_speaker
 from dicefight.service.fights import fair_dice
 from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.play import moves, timeouts
 from dicefight.service.setting_up import challenges, seats
+from dicefight.web.http.once import page_router
 from dicefight.web.http.refusals import classify
-from dicefight.web.http.streams import PAGE, After, EntryNumber, Stream, catch_up, event, follow
+from dicefight.web.http.streams import PAGE, After, Audience, EntryNumber, Stream, catch_up, event, follow
 from dicefight.web.pages.account import change_subscription
+from dicefight.web.pages.new_links import NewLinks, show
 from dicefight.web.pages.seated import Seated, Viewing, both, view_of
 from dicefight.web.presenters.draft import Draft, Row
-from dicefight.web.presenters.forms import Posted, Posting
+from dicefight.web.presenters.posted import Posted, Posting
 from dicefight.web.presenters.view import View
 from dicefight.web.site import Visit, Visiting, see
 
-router = APIRouter()
+router = page_router()
 _ENTRIES_SHOWN = 100
 
 
@@ -53,7 +55,15 @@ async def live(visit: Visiting, view: Viewing, after: After) -> Response:
             entries[-1].number if entries else None,
         )
 
-    return Stream(follow(visit.fights, view.stored_fight.id, after, draw, (view.base, view.ticket, view.moderates)))
+    def admitted() -> bool:
+        return view_of(visit.fresh()).viewer == view.viewer
+
+    arrangement = view.stored_fight.record.arrangement
+    if view.ticket or view.moderates or arrangement.visibility == "private":
+        audience = Audience((view.base, visit.cookie), draw, admitted, shows_time=bool(arrangement.clock))
+    else:
+        audience = Audience(view.base, draw, shows_time=bool(arrangement.clock))
+    return Stream(follow(visit.fights, view.stored_fight.id, after, audience))
 
 
 def _act(visit: Visit, view: View, posted: Posted, action: Callable[[], object]) -> Response:
@@ -121,41 +131,46 @@ def answer(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> R
 @both(router, "POST", "/orders")
 def orders(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     given = {topic: answer for topic, answer in posted.under("order.").items() if answer}
-    return _act(visit, view, posted, lambda: moves.leave_orders(visit.fights, ticket, posted["seat"], given))
+    return _act(
+        visit, view, posted, lambda: moves.leave_orders(visit.fights, ticket, posted["seat"], given, posted.revision)
+    )
 
 
 @both(router, "POST", "/hand-over")
 def hand_over(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     token = seats.hand_over(visit.fights, ticket, posted["seat"])
-    return visit.page("fight/handed.html", view=view, seat=posted["seat"], token=token)
+    replaces_this_page = "token" in visit.request.path_params and visit.fights.ticket(token) == ticket
+    back = f"/s/{token}" if replaces_this_page else view.base
+    advice = "Send it privately to whoever is to hold the seat."
+    links = {posted["seat"]: visit.link(f"/s/{token}")}
+    return show(visit, NewLinks(f"A new link for {posted['seat']}", advice, links, {"Back to the fight": back}))
 
 
 @both(router, "GET", "/terms")
 def terms(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    return visit.page("fight/terms.html", view=view, draft=Draft.of(view.stored_fight.setup), problems=())
+    return visit.page("fight/terms.html", view=view, draft=Draft.of(view.stored_fight.setup))
 
 
 @both(router, "POST", "/terms")
 def amend(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     draft = Draft.posted(view.rulebook, posted)
-    if Draft.still_editing(view.rulebook, posted):
-        return visit.page("fight/terms.html", view=view, draft=draft, problems=())
-    try:
-        challenges.amend(visit.fights, ticket, draft.sheets, view.stored_fight.setup.options.written() | draft.options)
-    except SetupError as error:
-        return visit.page("fight/terms.html", 422, view=view, draft=draft, problems=error.problems)
-    return see(view.base)
+    if not Draft.still_editing(view.rulebook, posted):
+        with visit.trying():
+            options = view.stored_fight.setup.options.written() | draft.shown_options
+            challenges.amend(visit.fights, ticket, draft.sheets, options, posted.number("revision"))
+            return see(view.base)
+    return visit.page("fight/terms.html", view=view, draft=draft)
 
 
 @both(router, "GET", "/latecomer")
 def latecomer(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    return visit.page("fight/latecomer.html", view=view, draft=Draft(view.rulebook, [Row(view.rulebook)]), reason="")
+    return visit.page("fight/latecomer.html", view=view, draft=Draft(view.rulebook, [Row(view.rulebook)]))
 
 
 @both(router, "POST", "/latecomer")
 def let_in(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     draft = Draft.posted(view.rulebook, posted)
-    with visit.trying(posted):
+    with visit.trying():
         if posted.files:
             draft.take_files(visit.community, posted.files)
         elif not Draft.still_editing(view.rulebook, posted):
@@ -163,9 +178,7 @@ def let_in(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> R
             ruling = write_join([(row.sheet, row.copies) for row in draft.rows])
             moves.play(visit.fights, ticket, seat, f"{ruling} | {posted['reason']}", None)
             return see(view.base)
-    return visit.page(
-        "fight/latecomer.html", 422 if visit.problems else 200, view=view, draft=draft, reason=posted["reason"]
-    )
+    return visit.page("fight/latecomer.html", view=view, draft=draft)
 
 
 @both(router, "POST", "/push")

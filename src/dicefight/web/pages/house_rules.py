@@ -1,42 +1,58 @@
 """Saved sets of house rules."""
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
+from dicefight.core.text.words import compared
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service import house_rules
 from dicefight.service.accounts import accounts
+from dicefight.web.http.once import page_router
 from dicefight.web.presenters.draft import Draft
-from dicefight.web.presenters.forms import Posting, in_full
-from dicefight.web.site import SignedIn, Visiting, see
+from dicefight.web.presenters.posted import Posting
+from dicefight.web.site import SignedIn, Visit, Visiting, see
 
-router = APIRouter(prefix="/house-rules")
+router = page_router("/house-rules")
 
 
 @router.get("")
 def house_rules_page(visit: Visiting) -> Response:
     sets = [(each, house_rules.may_change(visit.account, each)) for each in house_rules.saved(visit.community)]
-    return visit.page("account/house_rules.html", sets=sets, rulebooks=all_rulebooks(), in_full=in_full)
+    return visit.page("account/house_rules.html", sets=sets, rulebooks=all_rulebooks())
+
+
+def _editor(visit: Visit, draft: Draft, opened: str) -> Response:
+    """Draws the editor. `opened` names the set that it was opened on, if any."""
+    draft.unfolded = True
+    found = (each for each in house_rules.saved(visit.community, draft.rulebook) if each.folded == compared(opened))
+    revision = next(map(house_rules.revision, found), "")
+    return visit.page("account/house_rules_form.html", draft=draft, opened=opened, revision=revision)
 
 
 @router.get("/{rules}")
 def editor(visit: Visiting, account: SignedIn, rules: str, name: str = "") -> Response:
     accounts.require_organiser(account)
     book = rulebook(rules)
-    options = house_rules.named(visit.community, book, name).options if name else {}
-    return visit.page("account/house_rules_form.html", draft=Draft(book, [], options, unfolded=True), name=name)
+    if not name:
+        return _editor(visit, Draft(book, []), "")
+    saved = house_rules.named(visit.community, book, name)
+    return _editor(visit, Draft(book, [], saved.options), saved.name)
 
 
 @router.post("/{rules}")
 def save(visit: Visiting, account: SignedIn, rules: str, posted: Posting) -> Response:
     accounts.require_organiser(account)
-    book, name = rulebook(rules), posted["name"]
-    draft = Draft.posted(book, posted)
-    draft.unfolded = True
-    if not Draft.still_editing(book, posted):
-        with visit.trying(posted):
-            if posted["delete"]:
-                house_rules.delete(visit.community, account, book, name)
-            else:
-                house_rules.save(visit.community, account, book, name, draft.options)
+    community, book, name, opened = visit.community, rulebook(rules), posted["name"], posted["opened"]
+    if posted["delete"]:
+        with visit.trying():
+            house_rules.delete(community, account, book, opened or name, posted.revision)
             return see("/house-rules")
-    return visit.page("account/house_rules_form.html", draft=draft, name=name)
+        return editor(visit, account, rules, opened or name)
+    draft = Draft.posted(book, posted)
+    if not Draft.still_editing(book, posted):
+        with visit.trying():
+            if opened and compared(name) == compared(opened):
+                house_rules.save(community, account, book, name, draft.options, posted.revision)
+            else:
+                house_rules.create(community, account, book, name, draft.options)
+            return see("/house-rules")
+    return _editor(visit, draft, opened)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from dicefight.core.errors import SetupError
 from dicefight.files import rosters
@@ -15,15 +15,17 @@ from dicefight.files.sheet_lists import rulebook_for
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service import house_rules, imports
 from dicefight.service.accounts import accounts
+from dicefight.service.errors import StaleError
 from dicefight.service.imports import Imported, Keep
 from dicefight.service.tournaments import organising
-from dicefight.web.pages.organiser import desk_page
+from dicefight.web.http.once import page_router
+from dicefight.web.pages.organiser import show_entry_links
 from dicefight.web.pages.start import start_form
 from dicefight.web.presenters.draft import Draft, Row
-from dicefight.web.presenters.forms import Posted, Posting, in_full
+from dicefight.web.presenters.posted import Posted, Posting
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
-router = APIRouter()
+router = page_router()
 _KEEPS: dict[str, Keep] = {"all": "all", "good": "good"}
 
 
@@ -56,10 +58,12 @@ def _tried(
     visit: Visit, posted: Posted, work: Callable[[list[Upload], Keep], Imported]
 ) -> tuple[Offered, Imported | None]:
     offered, done = Offered.of(posted), None
-    visit.posted = posted
-    with visit.trying(posted):
+    with visit.trying():
         if offered.uploads:
-            done = work(offered.uploads, "nothing" if offered.is_new else _KEEPS.get(posted["keep"], "nothing"))
+            keep = "nothing" if offered.is_new else _KEEPS.get(posted["keep"], "nothing")
+            done = work(offered.uploads, keep)
+            if keep != "nothing" and posted.revision not in (None, done.revision):
+                raise StaleError("Something has changed since the preview, so nothing was stored. Here is a new one.")
         elif visit.request.method == "POST":
             raise SetupError("Choose a file, or paste some text.")
     return offered, done
@@ -88,11 +92,11 @@ def roster(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posti
     fills = _fills(posted)
 
     def work(files: list[Upload], keep: Keep) -> Imported:
-        return imports.roster(visit.community, account, tournament_id, _only(files), keep, fills)
+        return imports.roster(visit.fights, account, tournament_id, _only(files), keep, fills, posted.revision)
 
     offered, done = _tried(visit, posted, work)
     if done and done.stored:
-        return desk_page(visit, account, tournament_id, done.links)
+        return show_entry_links(visit, tournament_id, done.links)
     return visit.page(
         "imports/roster.html",
         offered=offered,
@@ -110,7 +114,7 @@ def sheets(visit: Visiting, posted: Posting, rules: str = "nwn") -> Response:
 
     def work(files: list[Upload], keep: Keep) -> Imported:
         if account and not posted["fight"]:
-            return imports.sheets(visit.community, account, book, files, keep)
+            return imports.sheets(visit.community, account, book, files, keep, posted.revision)
         return Imported(imports.sheets_to_fight_with(visit.community, book, files))
 
     def described(values: dict[str, Any]) -> dict[str, Any]:
@@ -120,15 +124,13 @@ def sheets(visit: Visiting, posted: Posting, rules: str = "nwn") -> Response:
     if done and done.stored:
         return see("/characters")
     if done and posted["fight"] and not offered.is_new:
-        with visit.trying(posted):
+        with visit.trying():
             draft = Draft.blank(book)
             draft.take(Row.imported(book, Reading(done.reading.good)))
             draft.side_players_against_monsters()
             return start_form(visit, draft)
     books = {each.key: each.title for each in all_rulebooks()}
-    return visit.page(
-        "imports/sheets.html", offered=offered, done=done, book=book, books=books, described=described, in_full=in_full
-    )
+    return visit.page("imports/sheets.html", offered=offered, done=done, book=book, books=books, described=described)
 
 
 @router.api_route("/import/tables", methods=["GET", "POST"])
@@ -136,10 +138,11 @@ def tables(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
     accounts.require_organiser(account)
 
     def work(files: list[Upload], keep: Keep) -> Imported:
-        return imports.table(visit.community, account, rule_table(posted["kind"]), posted["into"], _only(files), keep)
+        kind = rule_table(posted["kind"])
+        return imports.table(visit.community, account, kind, posted["into"], _only(files), keep, posted.revision)
 
     offered, done = _tried(visit, posted, work)
     if done and done.stored:
         return see("/house-rules")
     own = [each.name for each in house_rules.saved(visit.community) if house_rules.may_change(account, each)]
-    return visit.page("imports/table.html", offered=offered, done=done, kinds=TABLES, own=own, in_full=in_full)
+    return visit.page("imports/table.html", offered=offered, done=done, kinds=TABLES, own=own)

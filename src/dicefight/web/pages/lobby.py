@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from dicefight.service.fights import lobby
+from dicefight.web.http.once import page_router
 from dicefight.web.site import SignedIn, Visiting
 
-router = APIRouter(prefix="/fights")
+router = page_router("/fights")
 
 
 @router.get("")

@@ -1,22 +1,31 @@
 """Odds: of a fight, of a bracket, and the balance lab."""
 
-from fastapi import APIRouter, Response
+from collections.abc import Sequence
+from concurrent.futures import Future
+
+from fastapi import Response
+from fastapi.concurrency import run_in_threadpool
 from markupsafe import Markup
 
-from dicefight.core.rules.setup import Setup
 from dicefight.odds import plots
 from dicefight.odds.chances import percent
+from dicefight.odds.lab import Finding
 from dicefight.rulebooks import KEYS, all_rulebooks, rulebook
+from dicefight.service import house_rules
 from dicefight.service.fights import forecasts
+from dicefight.service.setting_up import line_ups
+from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.service.tournaments.prospects import prospects
+from dicefight.web.http.once import page_router
 from dicefight.web.http.waiting import worked_out
 from dicefight.web.pages.seated import Seated, Viewing, both
+from dicefight.web.pages.start import character_choices
 from dicefight.web.pages.tournaments import Shown
 from dicefight.web.presenters.draft import Draft
-from dicefight.web.presenters.forms import Posting
-from dicefight.web.site import Visiting
+from dicefight.web.presenters.posted import Posted, Posting
+from dicefight.web.site import Visit, Visiting
 
-router = APIRouter()
+router = page_router()
 
 
 @both(router, "GET", "/odds")
@@ -45,24 +54,41 @@ async def chances_page(visit: Visiting, tournament: Shown, bracket: str = "") ->
     )
 
 
+def _lab_page(visit: Visit, draft: Draft, findings: Sequence[Finding] = ()) -> Response:
+    return visit.page(
+        "odds/lab.html",
+        rulebooks=all_rulebooks(),
+        draft=draft,
+        characters=character_choices(visit, draft),
+        sets=house_rules.saved(visit.community, draft.rulebook),
+        example=draft.rulebook.lab_example,
+        findings=findings,
+        plot=Markup(plots.plot(findings)) if findings else "",
+        percent=percent,
+    )
+
+
 @router.get("/lab")
 def lab_page(visit: Visiting, rules: str = KEYS[0]) -> Response:
     draft = Draft.blank(rulebook(rules))
     for row, name in zip(draft.rows, ("Ana", "Bo"), strict=True):
         row.sheet = {**next(iter(draft.rulebook.ready_made.values()), {}), "name": name}
-    return visit.page("odds/lab.html", rulebooks=all_rulebooks(), draft=draft, findings=())
+    return _lab_page(visit, draft)
+
+
+def _simulate(visit: Visit, draft: Draft, posted: Posted) -> Future[list[Finding]]:
+    line_up = LineUp(draft.rulebook, draft.sheets, draft.shown_options, draft.saved)
+    setup, count = line_ups.set_up(visit.community, line_up)[0], posted.number("fights") or 0
+    return forecasts.simulate(visit.fights, setup, posted["vary"], count, "lab", visit.address)
 
 
 @router.post("/lab")
 async def run_lab(visit: Visiting, posted: Posting) -> Response:
-    book = rulebook(posted["rules"])
-    draft, visit.posted = Draft.posted(book, posted), posted
-    if not Draft.still_editing(book, posted):
-        with visit.trying(posted):
-            setup, count = Setup.checked(book, draft.sheets, draft.options), posted.number("fights") or 0
-            found = await worked_out(
-                forecasts.simulate, visit.fights, setup, posted["vary"], count, "lab", visit.address
-            )
-            shown = {"findings": found, "plot": Markup(plots.plot(found)), "percent": percent}
-            return visit.page("odds/lab.html", rulebooks=all_rulebooks(), draft=draft, **shown)
-    return visit.page("odds/lab.html", rulebooks=all_rulebooks(), draft=draft, findings=())
+    book, findings = rulebook(posted["rules"]), []
+    draft = Draft.posted(book, posted)
+    with visit.trying():
+        if draft.saved != posted["saved-shown"]:
+            await run_in_threadpool(draft.take_saved, visit.community)
+        elif not Draft.still_editing(book, posted):
+            findings = await worked_out(_simulate, visit, draft, posted)
+    return await run_in_threadpool(_lab_page, visit, draft, findings)

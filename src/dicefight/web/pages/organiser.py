@@ -1,28 +1,31 @@
 """The organiser's desk."""
 
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Mapping
 from typing import Any, get_args
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from dicefight.brackets import schedules
 from dicefight.core.errors import SetupError
+from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.sheets import filled
-from dicefight.rulebooks import all_rulebooks
+from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service import house_rules
-from dicefight.service.accounts import accounts
+from dicefight.service.accounts import accounts, characters
 from dicefight.service.tournaments import entering, organising, running, scheduling
-from dicefight.service.tournaments.overview import overview
-from dicefight.service.tournaments.plans import BracketPlan, Plan
+from dicefight.service.tournaments.desk import desk
+from dicefight.service.tournaments.plans import BracketPlan, Correction, Plan
 from dicefight.store.accounts import Account
-from dicefight.store.tournaments import EntryStatus
+from dicefight.store.tournaments import Entrant, EntryStatus
+from dicefight.web.http.once import page_router
+from dicefight.web.pages.new_links import NewLinks, show
 from dicefight.web.pages.tournaments import tournaments_page
-from dicefight.web.presenters.forms import CLOCKS, Posted, Posting
+from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.forms import CLOCKS
+from dicefight.web.presenters.posted import Posted, Posting
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
-router = APIRouter()
-_MOST_AWAITED = 256
+router = page_router()
 _STATUSES: dict[str, EntryStatus] = {each: each for each in get_args(EntryStatus)}
 _SEEDINGS: dict[str, running.Seeding] = {each: each for each in get_args(running.Seeding)}
 _UNDECIDED: dict[str, running.Undecided] = {f"|{each}": each for each in get_args(running.Undecided)}
@@ -31,78 +34,151 @@ _UNDECIDED: dict[str, running.Undecided] = {f"|{each}": each for each in get_arg
 @router.post("/tournaments")
 def create(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
     accounts.require_organiser(account)
-    with visit.trying(posted):
+    with visit.trying():
         plans = [filled(BracketPlan, {"rules": each, "format": posted["format"]}, "") for each in posted.all("rules")]
         made = organising.create(visit.community, account, filled(Plan, {"name": posted["name"]}, ""), plans)
         return see(f"/t/{made}/desk")
     return tournaments_page(visit)
 
 
-def desk_page(visit: Visit, account: Account, tournament_id: str, links: dict[str, str] | None = None) -> Response:
-    """Draws the organiser's desk. `links` are private links to show this once, by entrant."""
-    with organising.reading(visit.community, tournament_id) as held:
-        held.require(account)
-    tournament = overview(visit.community, tournament_id, account)
-    ready = (bout.fight for each in tournament.brackets for bout in each.bouts if bout.status == "ready" and bout.fight)
-    awaiting = {
-        stored_fight.id: stored_fight.awaiting for stored_fight in visit.fights.read_all(islice(ready, _MOST_AWAITED))
-    }
-    sets = house_rules.saved(visit.community)
+@router.get("/t/{tournament_id}/desk")
+def desk_page(visit: Visiting, account: SignedIn, tournament_id: str) -> Response:
     return visit.page(
         "tournament/desk.html",
-        tournament=tournament,
-        links=links or {},
-        awaiting=awaiting,
+        desk=desk(visit.fights, account, tournament_id),
         rulebooks=all_rulebooks(),
-        sets=sets,
+        sets=house_rules.saved(visit.community),
         clocks=CLOCKS,
     )
 
 
-@router.get("/t/{tournament_id}/desk")
-def desk(visit: Visiting, account: SignedIn, tournament_id: str) -> Response:
-    return desk_page(visit, account, tournament_id)
+def show_entry_links(visit: Visit, tournament_id: str, tokens: Mapping[str, str]) -> Response:
+    """Shows entrants' new private links, given their tokens by label."""
+    back = f"/t/{tournament_id}/desk"
+    if not tokens:
+        return see(back)
+    links = {label: visit.link(f"/e/{token}") for label, token in tokens.items()}
+    advice = "Send each player their own link, privately. The desk can make a new one for any that is lost."
+    onward = {"Back to the desk": back, "Enter someone else": f"/t/{tournament_id}/enter"}
+    return show(visit, NewLinks("Entrants' links", advice, links, onward))
 
 
 def _moment(posted: Posted, name: str) -> float | None:
     return schedules.moment(posted[name], posted["zone"] or "UTC") if posted[name] else None
 
 
-def _plan(posted: Posted) -> dict[str, Any]:
-    return posted.under("plan.") | {key: _moment(posted, key) for key in ("opens", "closes")}
+def _save_bracket(visit: Visit, account: Account, tournament_id: str, posted: Posted) -> None:
+    """Adds a bracket, or changes the one that the form names. That keeps its rules unless another set is picked."""
+    given: dict[str, Any] = {key: value for key, value in posted.under("bracket.").items() if value}
+    if not posted["bracket"]:
+        organising.add_bracket(visit.community, account, tournament_id, filled(BracketPlan, given, ""))
+        return
+    with organising.reading(visit.community, tournament_id) as held:
+        old = held.bracket(posted["bracket"]).plan
+    if not old["house_rules"] and "house_rules" not in given:
+        given["options"] = old["options"]
+    plan = filled(BracketPlan, given | {"name": old["name"], "rules": old["rules"]}, "")
+    organising.save_bracket(visit.community, account, tournament_id, plan, posted.revision)
+
+
+def _organise(visit: Visit, account: Account, tournament_id: str, posted: Posted) -> None:
+    fights, community, revision = visit.fights, visit.community, posted.revision
+    tournament = community, account, tournament_id
+    match posted["do"]:
+        case "plan":
+            times = {key: _moment(posted, key) for key in ("opens", "closes")}
+            organising.amend(*tournament, posted.under("plan.") | times, revision)
+        case "open":
+            organising.amend(*tournament, {"opens": None, "closes": None}, revision)
+        case "close":
+            organising.amend(*tournament, {"closes": community.clock()}, revision)
+        case "bracket":
+            _save_bracket(visit, account, tournament_id, posted)
+        case "remove":
+            organising.remove_bracket(*tournament, posted["bracket"], revision)
+        case "approve-all":
+            entering.approve_all(*tournament, revision)
+        case status if status in _STATUSES:
+            entering.decide(fights, account, posted["entrant"], _STATUSES[status], posted["reason"], revision)
+        case "check-in":
+            entering.check_in(community, entering.own(community, account, posted["entrant"]))
+        case _:
+            _run_bracket(visit, account, tournament_id, posted)
+
+
+def _run_bracket(visit: Visit, account: Account, tournament_id: str, posted: Posted) -> None:
+    bracket, revision = (visit.fights, account, tournament_id, posted["bracket"]), posted.revision
+    match posted["do"]:
+        case "start":
+            order = posted.lines("order")
+            if order and posted["seeding"] == "rating":
+                raise SetupError("Seed by rating or by hand: clear the typed order, or choose at random.")
+            seeding = "hand" if order else _SEEDINGS.get(posted["seeding"], "random")
+            running.start(*bracket, seeding, posted["seed"], order, revision)
+        case "begin":
+            running.give_the_order(*bracket, posted["bout"], revision)
+        case "record":
+            undecided = _UNDECIDED.get(posted["winner"])
+            running.record(*bracket, posted["bout"], "" if undecided else posted["winner"], undecided, revision)
+        case "clear":
+            running.clear(*bracket, posted["bout"], revision)
+        case "schedule":
+            at = _moment(posted, "at")
+            scheduling.set_time(
+                visit.community, account, tournament_id, posted["bracket"], posted["bout"], at, revision
+            )
+        case "swap":
+            running.swap(*bracket, posted["one"], posted["other"], revision)
+        case "substitute":
+            running.substitute(*bracket, posted["one"], posted["other"], revision)
+        case _:
+            raise SetupError("Press one of the form's buttons.")
 
 
 @router.post("/t/{tournament_id}/desk")
 def act(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posting) -> Response:
-    fights, community, entrant, bout = visit.fights, visit.community, posted["entrant"], posted["bout"]
-    tournament, where = (community, account, tournament_id), (fights, account, tournament_id, posted["bracket"])
-    winner, own = posted["winner"], {key: value for key, value in posted.under("bracket.").items() if value}
-    actions: dict[str, Callable[[], object]] = {
-        "plan": lambda: organising.amend(*tournament, _plan(posted)),
-        "open": lambda: organising.amend(*tournament, {"opens": None, "closes": None}),
-        "close": lambda: organising.amend(*tournament, {"closes": community.clock()}),
-        "bracket": lambda: organising.save_bracket(*tournament, filled(BracketPlan, own, "")),
-        "remove": lambda: organising.remove_bracket(*tournament, posted["bracket"]),
-        "approve-all": lambda: entering.approve_all(*tournament),
-        "check-in": lambda: entering.check_in(community, entering.own(community, account, entrant)),
-        "start": lambda: running.start(
-            *where, _SEEDINGS.get(posted["seeding"], "random"), posted["seed"], posted.lines("order")
-        ),
-        "begin": lambda: running.give_the_order(*where, bout),
-        "record": lambda: running.record(*where, bout, "" if winner in _UNDECIDED else winner, _UNDECIDED.get(winner)),
-        "schedule": lambda: scheduling.set_time(*tournament, posted["bracket"], bout, _moment(posted, "at")),
-        "swap": lambda: running.swap(*where, posted["one"], posted["other"]),
-        "substitute": lambda: running.substitute(*where, posted["one"], posted["other"]),
-    }
-    with visit.trying(posted):
+    with visit.trying():
         if posted["do"] == "new-link":
-            links = {entering.read(community, entrant).name: entering.new_link(fights, account, entrant)}
-            return desk_page(visit, account, tournament_id, links)
-        if posted["do"] in _STATUSES:
-            entering.decide(fights, account, entrant, _STATUSES[posted["do"]], posted["reason"])
-        elif posted["do"] in actions:
-            actions[posted["do"]]()
-        else:
-            raise SetupError("Press one of the form's buttons.")
+            token = entering.new_link(visit.fights, account, posted["entrant"])
+            return show_entry_links(
+                visit, tournament_id, {entering.read(visit.community, posted["entrant"]).name: token}
+            )
+        if posted["do"] == "delete":
+            running.delete(visit.fights, account, tournament_id, posted.revision)
+            return see("/tournaments")
+        _organise(visit, account, tournament_id, posted)
         return see(f"/t/{tournament_id}/desk#{posted['bracket'] if posted['bracket'].isalnum() else ''}")
     return desk_page(visit, account, tournament_id)
+
+
+def _correction_page(visit: Visit, entrant: Entrant, row: Row) -> Response:
+    row.left_out = {*characters.keys_not_kept(row.rulebook), *row.rulebook.sign_up_fields}
+    revision = entering.correction_revision(entrant)
+    return visit.page("tournament/correct.html", entrant=entrant, row=row, revision=revision)
+
+
+def _organised(visit: Visit, account: Account, entrant_id: str) -> tuple[Entrant, Rulebook[Any]]:
+    entrant = entering.read(visit.community, entrant_id)
+    with organising.reading(visit.community, entrant.tournament_id) as held:
+        held.require(account)
+        return entrant, rulebook(held.bracket(entrant.bracket_id).rules)
+
+
+@router.get("/entries/{entrant_id}/correct")
+def correction_page(visit: Visiting, account: SignedIn, entrant_id: str) -> Response:
+    entrant, book = _organised(visit, account, entrant_id)
+    return _correction_page(visit, entrant, Row(book, filled(book.sheet, entrant.sheet, "").changed()))
+
+
+@router.post("/entries/{entrant_id}/correct")
+def correct(visit: Visiting, account: SignedIn, entrant_id: str, posted: Posting) -> Response:
+    entrant, book = _organised(visit, account, entrant_id)
+    row = Row.posted(book, posted, "fighters.0")
+    with visit.trying():
+        if posted.files:
+            row.fill_from(visit.community, posted.files)
+        elif not Draft.still_editing(book, posted):
+            changes = filled(Correction, {**posted.under("entry."), "sheet": row.sheet}, "")
+            entering.correct(visit.fights, account, entrant_id, changes, posted.revision)
+            return see(f"/t/{entrant.tournament_id}/desk#{entrant.bracket_id}")
+    return _correction_page(visit, entrant, row)

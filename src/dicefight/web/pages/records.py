@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from dicefight.files.archive import archive_text
 from dicefight.files.posts import STYLES
 from dicefight.service.accounts import admin
 from dicefight.service.fights import exports, fair_dice
 from dicefight.web.http.downloads import download, post_download
+from dicefight.web.http.once import page_router
 from dicefight.web.http.streams import EntryNumber
-from dicefight.web.pages.seated import Viewing, both
-from dicefight.web.presenters.forms import Posting
+from dicefight.web.pages.seated import Seated, Viewing, both
+from dicefight.web.presenters.posted import Posting
 from dicefight.web.site import SignedIn, Visiting, see
 
-router = APIRouter()
+router = page_router()
 
 
 @both(router, "GET", "/post")
@@ -48,6 +49,14 @@ def replay(visit: Visiting, view: Viewing, step: EntryNumber = 1) -> Response:
 def dice(visit: Visiting, view: Viewing) -> Response:
     faces = fair_dice.faces_of(visit.fights, view.stored_fight)
     return visit.page("fight/dice.html", view=view, faces=faces, seed=fair_dice.revealed_seed(view.stored_fight))
+
+
+@both(router, "POST", "/dice")
+def stir(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
+    with visit.trying():
+        fair_dice.add_phrase(visit.fights, ticket, posted["phrase"])
+        return see(f"{view.base}/dice")
+    return dice(visit, view)
 
 
 @router.post("/f/{fight_id}/hide")

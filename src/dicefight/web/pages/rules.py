@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
@@ -15,9 +15,10 @@ from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.sheet_sources import CatalogueEntry
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service.errors import NotFoundError
+from dicefight.web.http.once import page_router
 from dicefight.web.site import Visiting
 
-router = APIRouter()
+router = page_router()
 
 
 @cache

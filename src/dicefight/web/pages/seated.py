@@ -36,6 +36,7 @@ def view_of(visit: Visiting) -> View:
         f"/f/{stored_fight.id}",
         stored_fight.ticket_of(account),
         moderates=bool(account and account.administers),
+        csrf=visit.csrf,
     )
 
 

@@ -3,30 +3,35 @@
 from dataclasses import asdict
 from typing import get_args
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from dicefight.core.text.names import REFEREE
 from dicefight.files.sheet_lists import rulebook_for
 from dicefight.rulebooks import KEYS, all_rulebooks, rulebook
 from dicefight.service import house_rules
 from dicefight.service.accounts import accounts, characters
+from dicefight.service.community import Community
 from dicefight.service.fights import lobby
 from dicefight.service.fights.record import Arrangement, Ticket, Visibility
 from dicefight.service.setting_up import challenges, line_ups, seats
 from dicefight.service.setting_up.challenges import Created
 from dicefight.service.setting_up.line_ups import LineUp
+from dicefight.store.accounts import Account
+from dicefight.store.listings import Listing
+from dicefight.web.http.once import page_router
 from dicefight.web.pages.seated import Seated, Viewing, both
 from dicefight.web.presenters.draft import Draft, Row
-from dicefight.web.presenters.forms import CLOCKS, Posted, Posting
+from dicefight.web.presenters.forms import CLOCKS
+from dicefight.web.presenters.posted import Posted, Posting
 from dicefight.web.site import Visit, Visiting, see
 
-router = APIRouter()
+router = page_router()
 
 
 _LIVE_SHOWN = 8
 
 
-def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None, saved: str = "") -> Response:
+def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None) -> Response:
     community, account, book = visit.community, visit.account, draft.rulebook
     if ways is None:
         ways = {"referee_server_dice": "on", "visibility": "public" if account else "unlisted"}
@@ -36,17 +41,24 @@ def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None, s
         draft=draft,
         ways=ways,
         clocks=CLOCKS,
-        saved=saved,
         sets=house_rules.saved(community, book),
-        characters=_characters(visit, draft),
-        own={which: lobby.own(community, account, which) for which in ("to-move", "challenges", "waiting")}
-        if account
-        else {},
+        characters=character_choices(visit, draft),
+        own=_own_fights(community, account) if account else {},
         live=lobby.public(community, "live")[:_LIVE_SHOWN],
     )
 
 
-def _characters(visit: Visit, draft: Draft) -> dict[str, str]:
+def _own_fights(community: Community, account: Account) -> dict[str, list[Listing]]:
+    """The account's lists of fights, by their headings."""
+    return {
+        "Waiting on you": lobby.own(community, account, "to-move"),
+        "Challenges": lobby.own(community, account, "challenges"),
+        "Waiting on others": lobby.own(community, account, "waiting"),
+        "Declined this week": lobby.lately_declined(community, account),
+    }
+
+
+def character_choices(visit: Visit, draft: Draft) -> dict[str, str]:
     """Lists the characters who can be picked, by id, one's own first. One with no sheet for this rulebook is let go."""
     community, found = visit.community, []
     if visit.account:
@@ -75,22 +87,25 @@ def home(visit: Visiting, rules: str = KEYS[0], challenge: str = "") -> Response
 def set_up(visit: Visiting, posted: Posting) -> Response:
     book = rulebook_for(posted.files, rulebook(posted["rules"]))
     draft, ways = Draft.posted(book, posted), posted.under("way.")
-    saved = posted["saved"] if posted["shown"] in ("", book.key) else ""
-    with visit.trying(posted):
+    with visit.trying():
         if posted.files:
             try:
                 draft.take_files(visit.community, posted.files)
             finally:
                 draft.side_players_against_monsters()
-        elif saved != posted["saved-shown"]:
-            draft.options = house_rules.named(visit.community, book, saved).options if saved else {}
-            draft.unfolded = bool(saved)
+        elif draft.saved != posted["saved-shown"]:
+            draft.take_saved(visit.community)
         elif not Draft.still_editing(book, posted):
             line_up = LineUp(
-                book, draft.sheets, draft.options, saved, _arrangement(draft, posted), posted["way.referee"].strip()
+                book,
+                draft.sheets,
+                draft.shown_options,
+                draft.saved,
+                _arrangement(draft, posted),
+                posted["way.referee"].strip(),
             )
             return see(_first_page(visit, line_ups.challenge(visit.fights, line_up, visit.account, visit.address)))
-    return start_form(visit, draft, ways, saved)
+    return start_form(visit, draft, ways)
 
 
 def _arrangement(draft: Draft, posted: Posted) -> Arrangement:
@@ -141,7 +156,11 @@ def rematch(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
         key: {True: "on", False: "off"}[value] for key, value in asdict(arrangement).items() if isinstance(value, bool)
     }
     ways |= {"visibility": arrangement.visibility, "clock": str(arrangement.clock or "")}
-    return start_form(visit, Draft(setup.rulebook, rows, setup.options.changed()), ways)
+    if record.referee.account and not arrangement.solo:
+        ways["referee"] = accounts.read(visit.community, record.referee.account).name
+    still_saved = record.house_rules in (each.name for each in house_rules.saved(visit.community, setup.rulebook))
+    draft = Draft(setup.rulebook, rows, setup.options.changed(), saved=record.house_rules if still_saved else "")
+    return start_form(visit, draft, ways)
 
 
 @router.post("/sheet-notes")

@@ -2,17 +2,18 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import Depends, Response
 
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service.tournaments import entering, organising, publishing, ratings
 from dicefight.service.tournaments.overview import Overview, overview
 from dicefight.web.http.downloads import tournament_download
+from dicefight.web.http.once import page_router
 from dicefight.web.http.streams import Stream, changes
 from dicefight.web.presenters import bracket_chart
 from dicefight.web.site import Visiting
 
-router = APIRouter()
+router = page_router()
 
 
 def _tournament(visit: Visiting, tournament_id: str) -> Overview:
@@ -29,7 +30,12 @@ def tournaments_page(visit: Visiting) -> Response:
         {each.tournament_id for each in entering.of_account(visit.community, visit.account)} if visit.account else ()
     )
     return visit.page(
-        "tournament/tournaments.html", tournaments=tournaments, hall=hall, entered=entered, rulebooks=all_rulebooks()
+        "tournament/tournaments.html",
+        tournaments=tournaments,
+        stages=organising.stages(visit.community, tournaments),
+        hall=hall,
+        entered=entered,
+        rulebooks=all_rulebooks(),
     )
 
 

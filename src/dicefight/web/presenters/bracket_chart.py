@@ -6,7 +6,7 @@ from itertools import groupby
 
 from dicefight.service.tournaments.overview import BoutShown
 
-WIDTH, HEIGHT = 168, 46
+WIDTH, HEIGHT = 168, 58
 _ACROSS, _DOWN, _HEADING = WIDTH + 28, HEIGHT + 14, 26
 _MOST_BOXES = 1100
 

@@ -12,9 +12,11 @@ from dicefight.core.rules.setup import Setup, read_sheet
 from dicefight.core.rules.sheets import as_text, filled
 from dicefight.core.text.words import fold
 from dicefight.files.grids.reading import Reading, Upload
-from dicefight.service import imports
+from dicefight.service import house_rules, imports
 from dicefight.service.community import Community
-from dicefight.web.presenters.forms import Field, Posted, fields_of, schema_of, values_of
+from dicefight.web.presenters.forms import Field, fields_of, schema_of, values_of
+from dicefight.web.presenters.labels import labelled
+from dicefight.web.presenters.posted import Posted
 
 
 @dataclass
@@ -68,6 +70,16 @@ class Row:
             remarks=() if where == prefix else posted.all(f"{prefix}-remark"),
         )
 
+    def fill_from(self, community: Community, uploads: Sequence[Upload]) -> None:
+        """Takes the one sheet in the files, and then raises SetupError for whatever could not be read."""
+        read = imports.sheets_to_fight_with(community, self.rulebook, uploads)
+        if len(read.rows) > 1:
+            raise SetupError(f"That is {len(read.rows)} sheets. To keep several characters, use Import sheets.")
+        for row in Row.imported(self.rulebook, read):
+            self.sheet, self.remarks = row.sheet, row.remarks
+        if read.problems:
+            raise SetupError(*read.problems)
+
     @property
     def is_blank(self) -> bool:
         if self.character or self.computer:
@@ -91,7 +103,7 @@ class Row:
         try:
             sheet = read_sheet(self.rulebook, {**self.sheet, "name": "This fighter"}, 1)
         except SetupError as error:
-            wrong = [problem.partition("”")[2].lstrip(",: ") for problem in error.problems]
+            wrong = [labelled(each, self.rulebook.key).partition("”")[2].lstrip(",: ") for each in error.problems]
             return [problem for problem in wrong if not problem.endswith("this is required.")]
         return [*(f"{label} {value}" for label, value in sheet.derived().items()), *sheet.warnings()]
 
@@ -102,6 +114,7 @@ class Draft:
     rows: list[Row]
     options: dict[str, Any] = field(default_factory=dict)
     unfolded: bool = False
+    saved: str = ""  # the name of the set of house rules that is picked
 
     @classmethod
     def blank(cls, rulebook: Rulebook[Any]) -> "Draft":
@@ -130,7 +143,7 @@ class Draft:
         rows = [Row.posted(rulebook, posted, prefix) for prefix in prefixes]
         rows += [Row(rulebook)] if posted["add"] == "fighters" else []
         edited = (posted["add"] or posted["remove"]).startswith("options.")
-        return cls(rulebook, rows, values_of(schema_of(rulebook.options), posted, "options"), edited)
+        return cls(rulebook, rows, values_of(schema_of(rulebook.options), posted, "options"), edited, posted["saved"])
 
     @staticmethod
     def still_editing(rulebook: Rulebook[Any], posted: Posted) -> bool:
@@ -159,6 +172,11 @@ class Draft:
         if read.problems:
             raise SetupError(*read.problems)
 
+    def take_saved(self, community: Community) -> None:
+        """Fills the options in from the set that has just been picked."""
+        self.options = house_rules.named(community, self.rulebook, self.saved).options if self.saved else {}
+        self.unfolded = bool(self.saved)
+
     def side_players_against_monsters(self) -> None:
         """Fills in the teams of a form that has both, unless it names other teams."""
         rows = [row for row in self.rows if not row.is_blank]
@@ -171,6 +189,11 @@ class Draft:
     def option_fields(self) -> list[Field]:
         fields = fields_of(schema_of(self.rulebook.options), self.options, "options")
         return [each for each in fields if each.key not in self.rulebook.idle_options]
+
+    @property
+    def shown_options(self) -> dict[str, Any]:
+        """Every option that the form shows, to lay over stored ones. One that was cleared is None: its default."""
+        return dict.fromkeys(each.key for each in self.option_fields) | self.options
 
     @property
     def sheets(self) -> list[dict[str, Any]]:

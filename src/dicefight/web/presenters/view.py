@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from dicefight.core.engine import log
 from dicefight.core.engine.log import LogEntry
 from dicefight.core.rules.rulebook import Rulebook
+from dicefight.core.rules.sheets import in_full
 from dicefight.core.rules.state import FightState
 from dicefight.core.story.cards import Card
 from dicefight.core.story.events import Ended
@@ -18,10 +20,9 @@ from dicefight.service.play import clocks, game_logs, standing_orders
 from dicefight.service.setting_up import challenges, seats
 from dicefight.web.presenters import controls
 from dicefight.web.presenters.field import Field, field_of
-from dicefight.web.presenters.forms import in_full
 from dicefight.web.templating import templates
 
-_REGIONS = ("banner", "clocks", "standings", "offers", "terms")
+_REGIONS = ("banner", "clocks", "standings", "challenge", "offers", "terms", "orders")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class View:
     base: str  # the page's own path
     ticket: Ticket | None = None
     moderates: bool = False
+    csrf: str = ""  # for the forms among the pieces
     past: FightState[Any] | None = None  # in a replay, the fight as it then stood
 
     @property
@@ -55,6 +57,24 @@ class View:
     @property
     def seats(self) -> Sequence[str]:
         return self.player.seats if self.player else ()
+
+    @property
+    def viewer(self) -> str:
+        """Who the page is drawn for. If that changes, the whole page has to be drawn again."""
+        return f"{self.ticket.player if self.ticket else 'watching'}{' moderating' if self.moderates else ''}"
+
+    @property
+    def edition(self) -> str:
+        """Changes when entries that were sent before would now be told otherwise: after a restore, or a hiding."""
+        return f"{self.stored_fight.record.seed.hash} {len(self.stored_fight.record.hidden)}"
+
+    @property
+    def phrases(self) -> list[str]:
+        record = self.stored_fight.record
+        return [log.shown(each, record.hidden) for each in record.seed.phrases]
+
+    def orders_revision(self, seat: str) -> str:
+        return standing_orders.revision(self.stored_fight, seat)
 
     @property
     def my_move(self) -> bool:
@@ -158,6 +178,8 @@ class View:
             "revision": self.stored_fight.revision,
             "last": self.stored_fight.record.last_entry,
             "seed": self.stored_fight.record.seed.hash,
+            "edition": self.edition,
+            "viewer": self.viewer,
             "title": self.title,
             "status": self.stored_fight.status,
             "entries": [[entry.number, pieces.entry(self, entry)] for entry in entries],

@@ -5,7 +5,7 @@ import "./picker.js";
 const form = () => document.getElementById("sheets");
 
 function post(url, submitter, files = []) {
-  const texts = [...new FormData(form(), submitter), ["redraw", "on"]].filter(([, value]) => typeof value === "string");
+  const texts = [...new FormData(form(), submitter), ["redraw", "on"]].filter(([name, value]) => name !== "once" && typeof value === "string");
   const body = files.length ? new FormData() : new URLSearchParams();
   for (const [name, value] of [...texts, ...files.map((file) => ["files", file])]) body.append(name, value);
   return fetch(url, { method: "POST", body });

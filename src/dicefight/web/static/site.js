@@ -10,15 +10,33 @@ document.addEventListener("click", async (event) => {
   // The clipboard API is missing on plain HTTP, which is how a home network is served.
   if (navigator.clipboard) await navigator.clipboard.writeText(source.value);
   else document.execCommand("copy");
+  button.dataset.copy ||= button.textContent;
   button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy"), 2000);
+  setTimeout(() => (button.textContent = button.dataset.copy), 2000);
 });
 
-export function localTimes(within = document) {
+// The second tap of a double tap would land on whatever has taken the first one's place.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || event.target.closest("button")?.type !== "submit") return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+// Puts times, and the forms that take them, into the reader's own zone.
+export function localise(within) {
   const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
   for (const time of within.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
+  for (const input of within.querySelectorAll("[data-zone]")) input.defaultValue ||= format.resolvedOptions().timeZone;
+  for (const input of within.querySelectorAll("[data-utc]")) {
+    const moment = new Date(`${input.defaultValue}Z`);
+    input.defaultValue = new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  }
 }
-localTimes();
+localise(document);
 
 // Reads, or with a text writes. Storage can be switched off, and the pages work without it.
 export function remembered(key, text) {

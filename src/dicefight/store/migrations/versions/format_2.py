@@ -1,0 +1,32 @@
+"""Format 2: receipts of forms, and the scores of contests."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "2"
+down_revision = "1"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "receipts",
+        sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("sealed", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_receipts")),
+    )
+    op.add_column("fixtures", sa.Column("scores", sa.JSON(), nullable=False, server_default="[]"))
+    _take_own_fights_off_records()
+
+
+def _take_own_fights_off_records() -> None:
+    """Marks as practice each fight in which one player ran every fighter. Format 1 counted those."""
+    fights = sa.table("fights", sa.column("id"), sa.column("record", sa.JSON))
+    seats = sa.table("seats", sa.column("fight_id"), sa.column("account_id"), sa.column("standing"))
+    counted = seats.c.standing.in_(("won", "lost", "drawn"))
+    several = sa.select(seats.c.fight_id).where(counted).group_by(seats.c.fight_id, seats.c.account_id)
+    found = op.get_bind().execute(sa.select(fights).where(fights.c.id.in_(several.having(sa.func.count() > 1))))
+    for fight_id, record in found.all():
+        fighting = [player for player in record["players"] if player["seats"] != ["Referee"]]
+        if len(fighting) == 1 and not record["billing"]:
+            op.execute(seats.update().where(seats.c.fight_id == fight_id, counted).values(standing="practice"))

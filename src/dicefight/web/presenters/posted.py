@@ -1,0 +1,69 @@
+"""A form as it was posted."""
+
+import re
+from functools import cached_property
+from typing import Annotated
+
+from fastapi import Depends, Request
+from starlette.datastructures import FormData, UploadFile
+
+from dicefight.core import limits
+from dicefight.files.grids.reading import Upload
+
+
+class Posted:
+    """A posted form's text values, and its files."""
+
+    def __init__(self, form: FormData) -> None:
+        self.form = form
+        self._values: dict[str, list[str]] = {}
+        for name, value in form.multi_items():
+            if isinstance(value, str):
+                self._values.setdefault(name, []).append(value.replace("\r\n", "\n"))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
+
+    def __getitem__(self, name: str) -> str:
+        return self._values.get(name, [""])[-1]
+
+    def all(self, name: str) -> list[str]:
+        return self._values.get(name, [])
+
+    @cached_property
+    def files(self) -> list[Upload]:
+        """The uploaded files. A field in which no file was chosen is posted too, with no name."""
+        chosen = [each for _, each in self.form.multi_items() if isinstance(each, UploadFile)]
+        uploads = []
+        for each in chosen:
+            with each.file as spooled:
+                uploads.append(Upload(spooled.read(), each.filename or ""))
+        return [upload for upload in uploads if upload.name]
+
+    @property
+    def revision(self) -> str | None:
+        """The revision that the form was drawn from, if it says."""
+        return next(iter(self.all("revision")), None)
+
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self[name].splitlines() if line.strip()]
+
+    def number(self, name: str) -> int | None:
+        return int(self[name]) if re.fullmatch(r"[0-9]{1,9}", self[name].strip()) else None
+
+    def under(self, prefix: str) -> dict[str, str]:
+        return {name.removeprefix(prefix): self[name] for name in self._values if name.startswith(prefix)}
+
+    def rows(self, prefix: str) -> list[str]:
+        """The prefixes of the numbered rows under `prefix`."""
+        numbers = {found[0] for name in self.under(f"{prefix}.") if (found := re.match(r"[0-9]{1,4}(?=[.-])", name))}
+        return [f"{prefix}.{number}" for number in sorted(numbers, key=int)]
+
+
+async def read_posted(request: Request) -> Posted:
+    return Posted(
+        await request.form(max_files=limits.FILES_AT_ONCE, max_fields=20_000, max_part_size=limits.REQUEST_BYTES)
+    )
+
+
+Posting = Annotated[Posted, Depends(read_posted)]
