@@ -10,11 +10,13 @@ run: $(STAMP)
 test: $(STAMP)
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
+# Needs Node.js, for the scripts' linter.
 lint: $(STAMP)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings
 
 # Kills a busy server 100 times, on each database.
 faults: $(STAMP)

@@ -94,7 +94,7 @@ def test_shinobi_teams_with_an_area_attack_a_guard_a_counter_a_stun_and_a_take_b
     first.locator("summary", has_text="Ember Dart").click()
     first.locator("[name$='jutsu.8.damage']").fill("a lot")
     button(host, "Start the fight").click()
-    expect(host.locator(".problems")).to_contain_text("jutsu “Ember Dart”, damage is “a lot”")
+    expect(host.locator(".problems")).to_contain_text("Jutsu “Ember Dart”, Damage is “a lot”")
     look(host, "shinobi-form")
     first.locator("summary", has_text="Ember Dart").click()
     first.locator("[name$='jutsu.8.damage']").fill("1d8")

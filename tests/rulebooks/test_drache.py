@@ -10,7 +10,7 @@ def test_the_story_names_every_die_and_modifier():
     fighters = {"Ana": {"dice": [15, 4, 12], "style": "aggressive"}, "Bo": [4, 14]}
     told = story(play("drache-armed", fighters, "Ana: attack augmented", "Bo: defend", styles=True))
     assert "Ana rolls attack: (4) [12] +3 aggressive = 15" in told
-    assert told[-1] == "Ana hits. Ana 1, Bo 0. Bo may describe the hit."
+    assert told[-1] == "Ana hits. Ana 1, Bo 0."
 
 
 def test_a_style_change_in_mid_exchange_counts_from_the_next_roll():

@@ -11,7 +11,7 @@ from dicefight.chat.messages import Heard, Message, Reply
 from dicefight.core.dice.pasted import pasted_roll
 from dicefight.core.dice.plain_roll import plain_roll
 from dicefight.core.errors import DicefightError
-from dicefight.core.moves import menu, rulings
+from dicefight.core.moves import menu, ruling_offers
 from dicefight.core.moves.grammar import said_verb
 from dicefight.core.text.names import has_speaker
 from dicefight.rulebooks import all_rulebooks
@@ -74,7 +74,7 @@ class Conversation:
         self.mover = fighting.Mover()
         self.prefix = prefix
         self._has_dice_bot = has_dice_bot
-        self._verbs = menu.COMMON_VERBS.union(rulings.VERBS, {"me"}, *(book.verbs for book in all_rulebooks()))
+        self._verbs = menu.COMMON_VERBS.union(ruling_offers.VERBS, {"me"}, *(book.verbs for book in all_rulebooks()))
 
     def _command(self, heard: Heard) -> Command:
         return Command(self.fights, self.holds, heard, self.prefix)

@@ -104,8 +104,10 @@ def step_out(command: Command) -> Reply:
 
 def status(command: Command) -> Reply:
     stored_fight = command.stored_fight()
-    book, fight = stored_fight.setup.rulebook, stored_fight.fight
-    cards = [line(name(each.name), f": {book.card(fight, each).plain}.") for each in fight.in_order(fight.fighters)]
+    fight = stored_fight.fight
+    cards = [
+        line(name(each.name), f": {stored_fight.card(fight, each).plain}.") for each in fight.in_order(fight.fighters)
+    ]
     return Reply(
         [
             Message(

@@ -42,7 +42,7 @@ def print_events(console: Console, match: Match, events: Iterable[Event]) -> Non
 def print_standing(console: Console, match: Match) -> None:
     console.print()
     for fighter in match.fight.fighters:
-        card = match.setup.rulebook.card(match.fight, fighter)
+        card = match.setup.rulebook.card_of(match.fight, fighter)
         console.print(Text.assemble((harmless(fighter.name), _SPAN_STYLES["name"]), ": ", harmless(card.plain)))
     if match.awaiting:
         console.print(Text(harmless(match.awaiting), "bold"))

@@ -30,6 +30,7 @@ class Style:
     line: str = "{}\n"
     line_break: str = "\n"
     page: str = "{title}\n\n{body}"
+    gap: str = "\n"  # for an empty line
 
     def span(self, span: Span) -> str:
         if span.kind in ("die", "spare-die"):
@@ -47,7 +48,7 @@ class Style:
         return "".join(map(self.span, line.spans)) + (f" ({line.rule})" if line.rule else "")
 
     def post(self, title: str, lines: Iterable[Line]) -> str:
-        body = "".join(self.line.format(self.format_line(line)) for line in lines)
+        body = "".join(self.line.format(self.format_line(line)) if line.spans else self.gap for line in lines)
         return self.page.format(title=self.literal(title), body=body)
 
 
@@ -68,8 +69,10 @@ p {{ margin: 0.4rem 0; overflow-wrap: anywhere; }}
 STYLES: Mapping[str, Style] = {
     "bbcode": Style("BBCode", "text/plain", literal_bbcode, "[b]{}[/b]", "[i]{}[/i]", page="[b]{title}[/b]\n\n{body}"),
     "markdown": Style(
-        "Markdown", "text/plain", literal_markdown, "**{}**", "*{}*", "{}\n\n", "  \n", "**{title}**\n\n{body}"
+        "Markdown", "text/plain", literal_markdown, "**{}**", "*{}*", "{}\n\n", "  \n", "**{title}**\n\n{body}", ""
     ),
     "text": Style("Plain text", "text/plain", str),
-    "html": Style("HTML page", "text/html", html.escape, "<b>{}</b>", "<i>{}</i>", "<p>{}</p>\n", "<br>", _PAGE),
+    "html": Style(
+        "HTML page", "text/html", html.escape, "<b>{}</b>", "<i>{}</i>", "<p>{}</p>\n", "<br>", _PAGE, "<br>\n"
+    ),
 }

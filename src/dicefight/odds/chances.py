@@ -36,14 +36,15 @@ class Odds:
 
 
 def is_exact(match: Match) -> bool:
-    return bool((solver := match.setup.solver) and solver.can_solve(match))
+    solver, ruled = match.setup.solver, any(each.ruled_effects for each in match.fight.fighters)
+    return bool(solver and not ruled and solver.can_solve(match))
 
 
 def chances(match: Match, fights: int = FIGHTS, seconds: float = float("inf")) -> Odds:
     names = [each.name for each in match.fight.fighters]
     if result := match.fight.result:
         return Odds(True, {name: float(name in result.winners) for name in names})
-    if (solver := match.setup.solver) and solver.can_solve(match):
+    if (solver := match.setup.solver) and is_exact(match):
         return Odds(True, solver.chances(match))
     found = sample(match.setup, match.position, fights, "odds", seconds)
     intervals = {name: interval(found.wins[name], found.fights) for name in names}

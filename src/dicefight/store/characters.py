@@ -17,6 +17,7 @@ class Character:
     carried: dict[str, dict[str, Any]]  # by key: `until` when, and the `fight` that it is from
     retired: bool
     updated_at: float
+    private: bool = False  # in its owner's bestiary, where nobody else sees it
 
 
 @dataclass(slots=True, frozen=True)

@@ -16,7 +16,7 @@ class Seat:
     seat: str
     account_id: str
     character_id: str | None
-    standing: str  # challenged, accepted, declined, called-off, to-move, waiting, won, lost, drawn, refereed, practice
+    standing: str  # as service/fights/indexes.py words it, such as to-move or won
 
 
 @dataclass(slots=True, frozen=True)

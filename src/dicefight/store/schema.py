@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 metadata = MetaData(
@@ -131,6 +132,7 @@ characters = Table(
     Column("sheets", JSON, nullable=False),
     Column("carried", JSON, nullable=False),
     Column("retired", Boolean, nullable=False),
+    Column("private", Boolean, nullable=False, server_default=false()),
     Column("updated_at", Double, nullable=False),
     UniqueConstraint("account_id", "folded"),
     Index(None, "updated_at"),

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from dicefight.core.engine.ruled_effects import count_down
 from dicefight.core.engine.table import Table, Wanted
-from dicefight.core.rules.state import F, FightState
-from dicefight.core.story.events import InitiativeTied, Modifier, OrderSet, Roll, RoundBegan
+from dicefight.core.rules.state import F, Fighter, FightState
+from dicefight.core.story.events import InitiativeTied, Modifier, OrderSet, Roll, RoundBegan, Surprised
 
 
 def settle_order(
@@ -25,10 +26,33 @@ def settle_order(
 
 def next_in_round(table: Table, fight: FightState[F]) -> F:
     """Whose place comes next, in or out of the fight. The first place begins a round."""
-    fighter = fight.next_place()
-    if fighter.name == fight.order[0]:
+    before, fighter = fight.round, fight.next_place()
+    if fight.round != before:
         table.tell(RoundBegan(fight.round))
+    count_down(table, fight, fighter.name)
     return fighter
+
+
+def is_caught_off_guard(table: Table, fighter: Fighter) -> bool:
+    """Whether the fighter loses this turn to surprise, which is then over."""
+    if not fighter.surprised:
+        return False
+    fighter.surprised = False
+    table.tell(Surprised(fighter.name))
+    return True
+
+
+def move_in_order(table: Table, fight: FightState[F], fighter: F, place: int) -> None:
+    """Gives a fighter another place, counted from 1, with their summons. Nobody gains or loses a turn by it."""
+    if fight.place and fight.had_place is None:
+        fight.had_place = fight.order[: fight.order.index(fight.place) + 1]
+    moving = [name for name in fight.order if fighter.name in (name, fight.named(name).owner)]
+    others = [name for name in fight.order if name not in moving]
+    at = min(place - 1, len(others))
+    while at < len(others) and fight.named(others[at]).owner:
+        at += 1
+    fight.order = [*others[:at], *moving, *others[at:]]
+    table.tell(OrderSet(tuple(fight.order), ""))
 
 
 def _roll_initiative(

@@ -11,8 +11,8 @@ from dicefight.core.engine.faults import RuleFaultError
 from dicefight.core.engine.position import Position, Proposal
 from dicefight.core.engine.replay import RULING, Replay
 from dicefight.core.engine.situation import Seating, Situation
-from dicefight.core.errors import DicefightError, ImpossibleFaceError, MoveError
-from dicefight.core.moves import menu
+from dicefight.core.errors import DicefightError, IllegalMoveError, ImpossibleFaceError, MoveError
+from dicefight.core.moves import latecomers, menu
 from dicefight.core.moves.hints import hint
 from dicefight.core.moves.offers import Move, Section
 from dicefight.core.story import events
@@ -116,6 +116,8 @@ class Match(Situation):
         asked = () if self.decides(move.seat) else self._others(move)
         if not asked:
             return self._grant(move, [] if move.topic == RULING else [said], entry)
+        if move.verb == "join" and latecomers.veiled(self.setup.rulebook, move.one("sheet")):
+            raise IllegalMoveError("Nobody can agree to a hidden sheet. Only a referee can bring one in.")
         if move.topic == RULING:
             Replay(self.setup, self.position, Dice(), move).run()  # so that nobody agrees to what will be refused
         return self._hold(Proposal(move, asked), [said, events.Proposed(move.seat, move.words, asked)], entry)

@@ -1,6 +1,6 @@
 """How a fight stands at one moment, and who is being asked for what."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +24,7 @@ class Seating:
     players: Sequence[Collection[str]] = ()  # seats that one person speaks for
     # Players who are out must agree to take-backs and rulings too. A log of the first release was played without.
     asks_those_out: bool = False
+    signs_add: bool = True  # R5, which such a log was played without too
 
 
 @dataclass
@@ -84,10 +85,13 @@ class Situation:
 
     @property
     def awaiting(self) -> str:
+        return self.waiting_for(self.duties)
+
+    def waiting_for(self, duties: Mapping[str, str]) -> str:
         if self.position.halted and not self.position.proposal:
             return "Waiting for a ruling, since a fault has stopped the fight."
         by_duty: dict[str, list[str]] = {}
-        for seat, duty in self.duties.items():
+        for seat, duty in duties.items():
             by_duty.setdefault(duty, []).append(seat)
         parts = [f"{listed(seats)} to {duty}" for duty, seats in by_duty.items()]
         return f"Waiting for {', and for '.join(parts)}." if parts else ""

@@ -10,7 +10,7 @@ from dicefight.core.moves.offers import Argument, Choice, Number, Offer, Rest, V
 from dicefight.core.text.names import ambiguous_name, starts_name
 from dicefight.core.text.words import count_words, counted, did_you_mean, fold, listed, quoted, split
 
-_FILLERS = frozenset({"and", "at", "from", "on", "to"})
+_FILLERS = frozenset({"and", "at", "for", "from", "on", "to"})
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,100})\]\s*\Z")
 # Only the likeliest readings of each start of a move are followed, which keeps reading linear.
@@ -135,13 +135,37 @@ def _pieces(offer: Offer, words: Sequence[str], breaks: frozenset[int], start: i
         if isinstance(argument, Choice) and argument.fighters:
             pieces += [piece for piece in _starts(argument, words, breaks, start) if piece.end not in spelt_out]
         elif isinstance(argument, Number) and _WHOLE_NUMBER.fullmatch(word):
-            pieces.append(_Piece(start + 1, argument, str(int(word)), refusal=_out_of_bounds(argument, int(word))))
-        elif isinstance(argument, Word) and start + 1 not in spelt_out:
-            refusal = IllegalMoveError(argument.barred[word]) if word in argument.barred else None
-            pieces.append(_Piece(start + 1, argument, word, refusal=refusal))
+            pieces += _numbers(argument, words, start)
+        elif isinstance(argument, Word):
+            pieces += [piece for piece in _free_words(argument, words, breaks, start) if piece.end not in spelt_out]
     if word in _FILLERS and start + 1 < len(words):
         pieces.append(_Piece(start + 1, guessed=True))
     return pieces
+
+
+def _numbers(number: Number, words: Sequence[str], start: int) -> Iterator[_Piece]:
+    value, has_sign = int(words[start]), words[start][0] in "+-"
+    if number.signed and not has_sign:
+        return
+    is_change = number.relative and has_sign
+    text = f"{value:+}" if is_change or number.signed else str(value)
+    has_unit = number.unit and words[start + 1 : start + 2] in ((number.unit,), (number.unit.removesuffix("s"),))
+    yield _Piece(
+        start + (2 if has_unit else 1), number, text, refusal=None if is_change else _out_of_bounds(number, value)
+    )
+
+
+def _free_words(word: Word, words: Sequence[str], breaks: frozenset[int], start: int) -> Iterator[_Piece]:
+    """Each run of words that could be a free value. One of several words stops at a comma or a number."""
+    before = " " + " ".join(words[max(0, start - 4) : start])
+    if word.after and not any(before.endswith(f" {fold(each)}") for each in word.after):
+        return
+    for end in range(start + 1, min(start + word.length, len(words)) + 1):
+        if end - 1 > start and (end - 1 in breaks or (not word.after and _WHOLE_NUMBER.fullmatch(words[end - 1]))):
+            return
+        if word.length == 1 or words[end - 1] not in _FILLERS:
+            text = " ".join(words[start:end])
+            yield _Piece(end, word, text, refusal=IllegalMoveError(word.barred[text]) if text in word.barred else None)
 
 
 def _exact(choice: Choice, words: Sequence[str], breaks: frozenset[int], start: int) -> Iterator[_Piece]:

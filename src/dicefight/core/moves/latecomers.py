@@ -16,6 +16,7 @@ from dicefight.core.rules.state import FightState
 from dicefight.core.text.words import fold, listed, quoted, tidy
 
 EXAMPLE = 'Goblin x3 {team = "horde"}'
+HIDDEN = "hidden"  # no key of a sheet: it keeps the latecomer's numbers from the players
 _HEAD = re.compile(r"(?P<name>.*?)(?: [x×](?P<copies>\d{1,3}))?(?: as (?P<model>.+))?", re.IGNORECASE)
 _FORM = TypeAdapter(
     Annotated[list[tuple[dict[str, Any], Annotated[int, Field(ge=1, le=999)]]], Field(max_length=limits.ARCHERS)],
@@ -39,6 +40,15 @@ def write_join(arriving: Sequence[tuple[dict[str, Any], int]]) -> str:
 
 def read_sheets(rulebook: Rulebook[Any], text: str) -> list[dict[str, Any]]:
     """Reads the sheets on one line. They are not checked yet."""
+    return [{key: value for key, value in each.items() if key != HIDDEN} for each in _as_written(rulebook, text)]
+
+
+def veiled(rulebook: Rulebook[Any], text: str) -> list[str]:
+    """The names of the sheets on one line that say `hidden = true`."""
+    return [tidy(str(each["name"])) for each in _as_written(rulebook, text) if each.get(HIDDEN) is True]
+
+
+def _as_written(rulebook: Rulebook[Any], text: str) -> list[dict[str, Any]]:
     if text.startswith("[[{"):
         return _from_a_form(text)
     head, brace, keys = text.partition("{")

@@ -11,7 +11,7 @@ from dicefight.core.engine.replay import ASIDE, RULING, YIELD
 from dicefight.core.engine.situation import Situation
 from dicefight.core.engine.table import Offers
 from dicefight.core.errors import IllegalMoveError, MoveError, UnreadableMoveError
-from dicefight.core.moves import grammar, rulings
+from dicefight.core.moves import grammar, ruling_offers
 from dicefight.core.moves.hints import hint
 from dicefight.core.moves.offers import Move, Number, Offer, Section
 from dicefight.core.text.names import REFEREE, known_as
@@ -64,7 +64,7 @@ def around_play(match: Situation, seat: str) -> Iterator[Section]:
     if fighter and fighter.in_fight and not fight.result:
         yield Section(YIELD, [Offer("yield", (), "give up")])
     if not fight.result and (match.decides(seat) or (match.seating.rulings_by_agreement and not proposal)):
-        yield Section(RULING, list(rulings.offers(match.setup, fight, match.prompt.mid_turn)))
+        yield Section(RULING, list(ruling_offers.offers(match)))
     yield Section(EMOTE, [Offer("emote", (), "roleplay with no effect on the fight")])
 
 
@@ -116,13 +116,13 @@ def _read(match: Situation, seat: str, text: str) -> Move:
         if not emote:
             raise UnreadableMoveError("There is no move here.")
         words, text = "emote", f"emote {text}"
-    verbs = match.setup.rulebook.verbs | COMMON_VERBS | rulings.VERBS
+    verbs = match.setup.rulebook.verbs | COMMON_VERBS | ruling_offers.VERBS
     if (verb := grammar.said_verb(words, verbs)) is None:
         if looks_like_a_roll(words):
             raise UnreadableMoveError(f"That looks like a roll, and cannot be read. {READABLE_ROLLS}")
         first = words.split()[0]
         raise UnreadableMoveError(f"{quoted(first)} is not a move.{did_you_mean(first, sorted(verbs))}")
-    menu = of(match, seat) if verb in rulings.VERBS | COMMON_VERBS else _moves_in_play(match, seat)
+    menu = of(match, seat) if verb in ruling_offers.VERBS | COMMON_VERBS else _moves_in_play(match, seat)
     offered = [(offer, section) for section in menu for offer in section.offers if offer.verb == verb]
     if not offered:
         raise IllegalMoveError(_why_not_now(match, seat, verb))
@@ -132,7 +132,7 @@ def _read(match: Situation, seat: str, text: str) -> Move:
         what = "A ruling needs a reason" if topic == RULING else "An emote needs some text"
         raise IllegalMoveError(f"{what}: write it in the emote box, or after a | in a typed move.")
     move = Move(seat, topic, verb, reading.values, emote, reading.offer.write(reading.values, exact=False))
-    return replace(move, words=rulings.shown(match.setup, match.fight, move)) if topic == RULING else move
+    return replace(move, words=ruling_offers.shown(match.setup, match.fight, move)) if topic == RULING else move
 
 
 def _pasted(match: Situation, seat: str, pasted: Pasted, emote: str) -> Move:
@@ -151,7 +151,7 @@ def _pasted(match: Situation, seat: str, pasted: Pasted, emote: str) -> Move:
 def _why_not_now(match: Situation, seat: str, verb: str) -> str:
     if match.fight.result:
         return "The fight is over."
-    if verb in rulings.VERBS and not match.seating.rulings_by_agreement:
+    if verb in ruling_offers.VERBS and not match.seating.rulings_by_agreement:
         return "Only the referee makes rulings."
     if seat != REFEREE and not match.fight.named(seat).in_fight:
         return f"{seat} is not in the fight."

@@ -54,16 +54,23 @@ class Number:
     most: int = 1
     why: str = ""  # the reason for the bounds
     loose: bool = False  # a higher number may be legal too, and the rule judges it
+    relative: bool = False  # with a sign, it is a change. The sign is then kept, and the rule judges the result
+    signed: bool = False  # it is written with its sign, which tells it from the offer's other numbers
+    unit: str = ""  # a word that may follow it, such as "rounds"
+    step: int = 1  # by which it is usually changed
+    on_field: bool = False  # it is a position on the field
 
 
 @dataclass(slots=True)
 class Word:
-    """Any one word."""
+    """Any one word, or a few."""
 
     name: str
     suggestions: Sequence[str]
     barred: Mapping[str, str] = field(default_factory=dict)  # folded word: why
     least: int = 1
+    length: int = 1  # the most words in it
+    after: Sequence[str] = ()  # if any are given, it comes only straight after one of these
 
 
 @dataclass(slots=True)
@@ -86,6 +93,7 @@ class Offer:
     barred: str = ""  # why the whole move cannot be made now
     emote_words: int = 0
     quiet: bool = False  # understood, but not worth showing
+    group: str = ""  # the heading that it goes under, in a long list of one verb's offers
 
     @property
     def open(self) -> bool:
@@ -112,6 +120,8 @@ class Offer:
                 if argument.fighters:
                     words = [f'"{word}"' for word in words] if exact else [", ".join(words)]
             parts.extend(words)
+            if words and isinstance(argument, Number):
+                parts.append(argument.unit)
         return " ".join(filter(None, parts))
 
 

@@ -64,7 +64,9 @@ def _pick(argument: Argument, random: Random) -> Sequence[str]:
             return random.sample(labels, random.randint(argument.least, min(argument.most, len(labels))))
         case Number():
             count = random.randint(argument.least, argument.most)
-            return [str(random.randint(argument.low, argument.high)) for _ in range(count)]
+            return [
+                f"{random.randint(argument.low, argument.high):{'+' if argument.signed else ''}}" for _ in range(count)
+            ]
         case Word():
             return [random.choice(argument.suggestions)]
         case Rest():

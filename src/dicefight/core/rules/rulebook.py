@@ -2,11 +2,12 @@
 
 import tomllib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
+from dicefight.core.engine.ruled_effects import ruled_tags
 from dicefight.core.engine.table import Question, Table
 from dicefight.core.errors import IllegalMoveError
 from dicefight.core.moves.offers import Choice, Move, Number, Offer
@@ -15,7 +16,7 @@ from dicefight.core.rules.sheets import Form, Sheet
 from dicefight.core.rules.solver import Solver
 from dicefight.core.rules.state import FightState, Snapshot
 from dicefight.core.story.cards import Card
-from dicefight.core.story.events import Modifier
+from dicefight.core.story.events import Modifier, Roll
 from dicefight.core.story.spans import Narrator
 
 S = TypeVar("S", bound=FightState[Any])
@@ -64,6 +65,10 @@ class Powers(ABC, Generic[S]):
     """What a ruling can change. A method may raise IllegalMoveError."""
 
     checks: Sequence[str] = ()  # rolls that can be called for, besides a bare d20
+    rolls: Sequence[str] = ()  # the kinds of roll that the rules ask `Fighter.ruled_bonuses` about
+    # Whether fights are open scenes, and not formal contests: with teams, rounds, monsters and ambushes.
+    scenes: bool = False
+    entry_keys: Collection[str] = ()  # keys of the sheet that count only as a fighter enters
 
     def conditions(self, fight: S) -> Sequence[str]:
         return ()
@@ -71,6 +76,14 @@ class Powers(ABC, Generic[S]):
     @abstractmethod
     def settings(self, fight: S) -> Sequence[Number | Choice]:
         """The values that each status key may be set to, named after the key."""
+
+    def further_values(self, fighter: Any) -> Mapping[str, int]:
+        """The present value of each number that can be set, and that the fighter's status may leave out."""
+        return {}
+
+    def take_sheet(self, table: Table, fight: S, fighter: Any, before: Any) -> None:
+        """Brings a fighter's state in line with a sheet that a ruling has changed."""
+        return
 
     @abstractmethod
     def set(self, table: Table, fight: S, fighter: Any, key: str, value: str) -> None: ...
@@ -82,11 +95,12 @@ class Powers(ABC, Generic[S]):
         raise IllegalMoveError("This rulebook has no conditions.")
 
     def modifiers(self, fighter: Any, check: str) -> Iterable[Modifier]:
+        """What is added to a roll that the referee calls for."""
         return ()
 
-    def call(self, table: Table, fighter: Any, check: str, dc: int | None) -> None:
-        """Makes the roll that the referee calls for. With no check, it is a bare d20."""
-        table.roll(fighter, check or "for the referee", self.modifiers(fighter, check) if check else (), "", dc)
+    def after_call(self, table: Table, fighter: Any, roll: Roll) -> None:
+        """Plays whatever follows from a roll that the referee has called for."""
+        return
 
     def admit(self, table: Table, fight: S, sheet: Any) -> None:
         """Adds a latecomer to the fight, between two turns."""
@@ -107,6 +121,7 @@ class Rulebook(Generic[S]):
     fighters: range
     largest_die: int = 20
     verbs: frozenset[str]
+    exchange_verbs: frozenset[str] = frozenset()  # verbs that others answer, in one passage of the story
     ways_out: frozenset[str] = frozenset()  # verbs that leave the fight undecided, which random play keeps from
     keywords: frozenset[str]  # no fighter may be named one of these
     topics: Mapping[str, Topic]
@@ -143,6 +158,11 @@ class Rulebook(Generic[S]):
     bracket_words: Sequence[str] = ()  # what a sign-up may call its bracket, if it is one of the usual contests
     all_in: bool = False  # everyone takes part in one contest, and there are no pairings
     score: Callable[[Any], int] | None = None  # a fighter's, for the standings of such a contest
+
+    def card_of(self, fight: S, fighter: Any) -> Card:
+        """The rulebook's card, with what rulings have laid on the fighter."""
+        card = self.card(fight, fighter)
+        return replace(card, tags=[*ruled_tags(fighter), *card.tags])
 
 
 def packaged(package: str, name: str) -> dict[str, Any]:

@@ -86,10 +86,11 @@ class Setup:
 
     def sheets_of(self, fight: FightState[Any]) -> list[Sheet]:
         """Gives everyone's sheets, with those of the latecomers who are still to enter."""
-        return self._sheets_with(fight.latecomers)
+        return self._sheets_with(fight.latecomers, fight.sheet_changes)
 
-    def _sheets_with(self, latecomers: Sequence[Mapping[str, Any]]) -> list[Sheet]:
-        return [*self.sheets, *(thawed(self.rulebook.sheet, each) for each in latecomers)]
+    def _sheets_with(self, latecomers: Sequence[Mapping[str, Any]], changes: Mapping[str, Any]) -> list[Sheet]:
+        sheets = [*self.sheets, *(thawed(self.rulebook.sheet, each) for each in latecomers)]
+        return [thawed(self.rulebook.sheet, changes[each.name]) if each.name in changes else each for each in sheets]
 
     def checked_latecomers(self, fight: FightState[Any], arriving: Sequence[object]) -> list[Sheet]:
         """Reads sheets that are to join the fight. Those who are in it already are not checked again."""
@@ -122,7 +123,7 @@ class Setup:
 
     def restore(self, snapshot: Snapshot) -> FightState[Any]:
         """Builds a state from a snapshot. It can be played on without touching the snapshot."""
-        sheets = self._sheets_with(snapshot["latecomers"])
+        sheets = self._sheets_with(snapshot["latecomers"], snapshot["sheet_changes"])
         fighters = [{**fighter, "sheet": sheet} for fighter, sheet in zip(snapshot["fighters"], sheets, strict=False)]
         whole = {**snapshot, "fighters": fighters}
         del whole["version"]

@@ -15,15 +15,29 @@ T = TypeVar("T")
 Frozen = Annotated[T, SkipValidation, Field(exclude=True)]
 
 
+@dataclass(slots=True)
+class RuledEffect:
+    """An effect of the referee's own making, such as high ground."""
+
+    name: str
+    bonus: int
+    rolls: list[str]  # the kinds of roll that it counts in; with none, every d20
+    rounds: int | None  # that are left
+    place: str  # in the order, at which each of its rounds ends
+
+
 @dataclass(slots=True, eq=False, kw_only=True)
 class Fighter:
     sheet: Frozen[Sheet]
     name: str
     side: str
     owner: str = ""  # of a summon
-    yielded: bool = False  # has left the fight, by a yield or a forfeit
-    forfeited: bool = False
+    yielded: bool = False  # has left the fight unbeaten
+    ruled_out: str = ""  # "forfeited" or "left", if that was by a ruling
     initiative: list[int] = field(default_factory=list)  # the first total, then each re-roll's
+    ruled_effects: list[RuledEffect] = field(default_factory=list)
+    surprised: bool = False  # loses the next turn
+    by_computer: bool = False  # the referee has handed this one to the computer
 
     @property
     def in_fight(self) -> bool:
@@ -32,9 +46,20 @@ class Fighter:
     @property
     def how_left(self) -> str:
         """The word for a card, if the fighter has left the fight unbeaten."""
-        if self.forfeited:
-            return "forfeited"
-        return "yielded" if self.yielded else ""
+        return self.ruled_out or ("yielded" if self.yielded else "")
+
+    @property
+    def status_word(self) -> str:
+        """The same for a program, to which a forfeit has always been a yield."""
+        return "yielded" if self.ruled_out == "forfeited" else self.how_left
+
+    def ruled_bonuses(self, *rolls: str) -> list[tuple[str, int]]:
+        """What the referee's effects add to a d20 roll of these kinds, by name."""
+        return [
+            (each.name, each.bonus)
+            for each in self.ruled_effects
+            if not each.rolls or any(roll in each.rolls for roll in rolls)
+        ]
 
 
 @dataclass(slots=True, frozen=True)
@@ -54,6 +79,11 @@ class FightState(Generic[F]):
     round: int = 0
     result: Result | None = None
     latecomers: list[dict[str, Any]] = field(default_factory=list)  # their sheets, entered or still to enter
+    sheet_changes: dict[str, dict[str, Any]] = field(
+        default_factory=dict
+    )  # by name, each sheet as rulings have left it
+    veiled: list[str] = field(default_factory=list)  # those whose numbers the players may not see until the end
+    had_place: list[str] | None = None  # in this round, if a ruling has changed the order during it
 
     def named(self, name: str) -> F:
         for fighter in self.fighters:
@@ -100,10 +130,15 @@ class FightState(Generic[F]):
 
     def next_place(self) -> F:
         """Moves on to the next place in the order, whether or not its fighter is still in the fight."""
-        following = self.order.index(self.place) + 1 if self.place else 0
-        following %= len(self.order)
-        self.round += not following
-        self.place = self.order[following]
+        if self.had_place is None:
+            following = (self.order.index(self.place) + 1) % len(self.order) if self.place else 0
+            self.round += not following
+            self.place = self.order[following]
+        elif waiting := [name for name in self.order if name not in self.had_place]:
+            self.place = waiting[0]
+            self.had_place.append(self.place)
+        else:
+            self.round, self.place, self.had_place = self.round + 1, self.order[0], None
         return self.named(self.place)
 
     def pick(self, name: str, barred: Callable[[F], str], default: F | None = None, most: int = 1) -> Choice:
@@ -123,8 +158,8 @@ class FightState(Generic[F]):
         return self.pick("target", why_not, opponents[0] if len(opponents) == 1 else None, most)
 
 
-def add_forfeited(snapshot: Snapshot) -> Snapshot:
-    """Upgrades a snapshot from before a forfeit was kept apart from a yield."""
+def add_rulings(snapshot: Snapshot) -> Snapshot:
+    """Upgrades a snapshot with the fields for a referee's effects, surprise, changed sheets and the like."""
     for fighter in snapshot["fighters"]:
-        fighter["forfeited"] = False
-    return snapshot
+        fighter.update(ruled_out="", ruled_effects=[], surprised=False, by_computer=False)
+    return snapshot | {"sheet_changes": {}, "veiled": [], "had_place": None}

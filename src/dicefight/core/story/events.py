@@ -160,6 +160,30 @@ class Ruled(Event):
     agreed: bool = False
 
 
+@tagged("EffectEnded")
+class EffectEnded(Event):
+    """One of the referee's own effects has run out."""
+
+    who: str
+    name: str
+
+
+@tagged("Surprised")
+class Surprised(Event):
+    """A surprised fighter loses a turn."""
+
+    who: str
+
+
+@tagged("Changed")
+class Changed(Event):
+    """What a value has come to, after a ruling that added to it."""
+
+    who: str
+    key: str
+    value: int
+
+
 @tagged("Joined")
 class Joined(Event):
     who: str

@@ -4,7 +4,21 @@ from collections.abc import Collection, Mapping
 
 from dicefight.core.dice.notation import Tally
 from dicefight.core.story import events
-from dicefight.core.story.spans import Line, Narrator, Part, Span, die, joined, line, modifiers, name, names, strong
+from dicefight.core.story.spans import (
+    ANYONE,
+    Line,
+    Narrator,
+    Part,
+    Span,
+    die,
+    joined,
+    line,
+    modifiers,
+    name,
+    names,
+    secret,
+    strong,
+)
 from dicefight.core.text.words import quoted, signed
 
 COMMON = Narrator()
@@ -41,26 +55,28 @@ def narrator_for(outcomes: Mapping[str, str], undecided: Collection[str] = ()) -
 def _roll(event: events.Roll) -> Line:
     kept = event.faces.index(event.die)
     faces = [die(face) if index == kept else Span("spare-die", str(face), 20) for index, face in enumerate(event.faces)]
-    total: Part = [modifiers(event.modifiers), " = ", strong(event.total)] if event.modifiers else ""
+    shown: Part = joined(faces, " ")
+    if event.modifiers:  # the die would give the bonus away
+        shown = [secret(event.who, shown, modifiers(event.modifiers), " = "), strong(event.total)]
     verdict: Part = ""
     if event.dc is not None:
-        verdict = [f" against DC {event.dc}: ", strong("success" if event.passed else "failure")]
-    return line(
-        name(event.who), f" rolls {event.purpose}: ", joined(faces, " "), total, verdict, tone="roll", rule=event.rule
-    )
+        verdict = [secret(ANYONE, f" against DC {event.dc}"), ": ", strong("success" if event.passed else "failure")]
+    return line(name(event.who), f" rolls {event.purpose}: ", shown, verdict, tone="roll", rule=event.rule)
 
 
-def tally(rolled: Tally) -> Part:
+def tally(rolled: Tally, who: str = "") -> Part:
     """Tells a tally as `2d6+1 [3] [4] = 8`, or just the number where no die was rolled."""
     faces: list[Part] = [
         [" ", Span("die" if each.kept else "spare-die", str(each.face), each.sides)] for each in rolled.faces
     ]
-    return [rolled.notation, faces, " = ", strong(rolled.total)] if faces else strong(rolled.total)
+    return [secret(who, rolled.notation, faces, " = "), strong(rolled.total)] if faces else strong(rolled.total)
 
 
 @COMMON.tells
 def _tallied(event: events.Tallied) -> Line:
-    return line(name(event.who), f" rolls {event.purpose}: ", tally(event.tally), tone="roll", rule=event.rule)
+    return line(
+        name(event.who), f" rolls {event.purpose}: ", tally(event.tally, event.who), tone="roll", rule=event.rule
+    )
 
 
 @COMMON.tells
@@ -73,7 +89,7 @@ def _said(event: events.Said) -> Line:
 @COMMON.tells
 def _reported(event: events.Reported) -> Line:
     faces = ", ".join(map(str, event.faces))
-    return line(name(event.who), f" reports {faces} (table dice).", tone="note")
+    return line(name(event.who), " reports", secret(event.who, f" {faces}"), " (table dice).", tone="note")
 
 
 @COMMON.tells
@@ -86,7 +102,8 @@ def _differed(event: events.Differed) -> Line:
     if event.pasted != event.own:
         counts = signed(event.pasted if event.pasted_counts else event.own)
         faults.append(f"adds {signed(event.pasted)}, where the sheet gives {signed(event.own)}, and {counts} counts")
-    return line(strong("Warning: "), name(event.who), f"'s line {'. It '.join(faults)}.", tone="result")
+    told = strong("Warning: "), name(event.who), f"'s line {'. It '.join(faults)}."
+    return line(secret(event.who, told), tone="result")
 
 
 @COMMON.tells
@@ -125,6 +142,21 @@ def _halted(event: events.Halted) -> Line:
 def _ruled(event: events.Ruled) -> Line:
     by = "Ruling, by agreement: " if event.agreed else "The referee rules: "
     return line(strong(by), Span("move", event.words), " — ", Span("emote", event.reason), tone="result")
+
+
+@COMMON.tells
+def _changed(event: events.Changed) -> Line:
+    return line(secret(event.who, name(event.who), f"'s {event.key} is now ", strong(event.value), "."))
+
+
+@COMMON.tells
+def _effect_ended(event: events.EffectEnded) -> Line:
+    return line(name(event.who), f"'s {event.name} ends.")
+
+
+@COMMON.tells
+def _surprised(event: events.Surprised) -> Line:
+    return line(name(event.who), " is surprised, and ", strong("loses the turn"), ".")
 
 
 @COMMON.tells

@@ -1,9 +1,11 @@
 """Events as neutral spans of text. Each way of showing a fight only formats and escapes these."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, get_type_hints
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, get_type_hints
+
+from pydantic import Field
 
 from dicefight.core import shapes
 from dicefight.core.story.events import E, Event, Modifier
@@ -12,12 +14,15 @@ from dicefight.core.text.words import signed
 SpanKind = Literal["text", "name", "strong", "move", "emote", "die", "spare-die", "modifier"]
 Tone = Literal["plain", "move", "roll", "result", "heading", "note", "end"]
 
+ANYONE = "|"  # no fighter's name
+
 
 @dataclass(slots=True, frozen=True)
 class Span:
     kind: SpanKind
     text: str
     sides: int = 0
+    secret_of: Annotated[str, Field(exclude=True)] = ""  # the fighter whose numbers it would give away, or ANYONE
 
     @property
     def plain(self) -> str:
@@ -34,6 +39,13 @@ class Line:
     def plain(self) -> str:
         return "".join(span.plain for span in self.spans)
 
+    def veiling(self, veiled: Collection[str]) -> "Line":
+        """The line without what would give these fighters' numbers away."""
+        if not veiled:
+            return self
+        kept = (each for each in self.spans if each.secret_of != ANYONE and each.secret_of not in veiled)
+        return replace(self, spans=tuple(kept))
+
 
 Part = str | Span | Iterable["Part"]
 
@@ -46,6 +58,11 @@ def _spans(part: Part) -> list[Span]:
 
 def line(*parts: Part, tone: Tone = "plain", rule: str = "") -> Line:
     return Line(tuple(_spans(parts)), tone, rule)
+
+
+def secret(who: str, *parts: Part) -> list[Span]:
+    """Marks a part that is left out while the referee hides that fighter's numbers."""
+    return [replace(span, secret_of=who) for span in _spans(parts)]
 
 
 def name(text: str) -> Span:

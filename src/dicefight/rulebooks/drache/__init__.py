@@ -7,10 +7,10 @@ from operator import attrgetter
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import Asides, Rulebook, Topic
 from dicefight.core.rules.solver import Solver
-from dicefight.core.rules.state import add_forfeited
+from dicefight.core.rules.state import add_rulings
 from dicefight.rulebooks.drache import archery, duel, joust, offers, status
 from dicefight.rulebooks.drache.narration import NARRATOR
-from dicefight.rulebooks.drache.powers import ContestPowers, DuelPowers
+from dicefight.rulebooks.drache.powers import ContestPowers, DuelPowers, JoustPowers
 from dicefight.rulebooks.drache.sheet import DracheOptions, DracheSheet
 from dicefight.rulebooks.drache.state import Contest, Duel
 
@@ -36,6 +36,7 @@ ARMED = Rulebook(
     idle_options=_MAGIC | {"unseat_hits"},
     fighters=range(2, 3),
     verbs=frozenset({"attack", "defend", "style", "augment", "keep"}),
+    exchange_verbs=frozenset({"attack"}),
     keywords=frozenset({"augmented"}),
     topics={
         "attack": Topic("attack", "attack"),
@@ -43,7 +44,7 @@ ARMED = Rulebook(
         "late-augment": Topic("keep the die or augment it", "keep", {"keep": "Always keep my die"}),
     },
     state=Duel,
-    upgrades=[add_forfeited],
+    upgrades=[add_rulings],
     begin=partial(duel.begin, "armed"),
     turn=duel.turn,
     review=duel.review,
@@ -83,6 +84,8 @@ MOUNTED = replace(
     idle_options=_MAGIC,
     begin=partial(duel.begin, "mounted"),
     turn=joust.turn,
+    powers=JoustPowers(),
+    exchange_verbs=frozenset({"attack", "charge"}),
     bracket_words=("mounted", "joust", "jousting"),
 )
 
@@ -100,7 +103,7 @@ ARCHERY = Rulebook(
     keywords=frozenset(),
     topics={"arrow": Topic("shoot", "volley")},
     state=Contest,
-    upgrades=[add_forfeited],
+    upgrades=[add_rulings],
     begin=archery.begin,
     turn=archery.turn,
     review=archery.review,

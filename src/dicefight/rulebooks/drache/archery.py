@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from dicefight.core.dice.faces import Throw
+from dicefight.core.engine.ruled_effects import count_down
 from dicefight.core.engine.table import Question, Table, Wanted
 from dicefight.core.moves.offers import Move
 from dicefight.rulebooks.drache import offers
 from dicefight.rulebooks.drache.events import ArcherOut, ArrowShot, RangeOpened, ShootOffCalled, ShootOffJudged
-from dicefight.rulebooks.drache.scoring import ARROWS, RANGES, score_arrow, shots_taken, stays_in
+from dicefight.rulebooks.drache.scoring import ARROWS, NATURAL, RANGES, score_arrow, shots_taken, stays_in
 from dicefight.rulebooks.drache.sheet import DracheOptions, DracheSheet, check_styles
 from dicefight.rulebooks.drache.state import Archer, Contest
 
@@ -25,6 +26,7 @@ def turn(table: Table, contest: Contest) -> None:
         table.tell(RangeOpened(1))
     shooting = [archer for archer in contest.standing() if len(archer.arrows) < ARROWS]
     if not shooting:
+        count_down(table, contest)
         (close_shoot_off if contest.shoot_off else close_range)(table, contest)
         return
     asked = [Question(each, "arrow", partial(offers.arrows, each)) for each in shooting if not each.nocked]
@@ -38,12 +40,14 @@ def turn(table: Table, contest: Contest) -> None:
 
 def loose(table: Table, contest: Contest, archer: Archer, die: int) -> None:
     """D18. Arrows in a shoot-off add no points (D22)."""
-    table.counting(archer.name, (), fixed=True)
+    bonus = sum(amount for _, amount in table.counting(archer.name, archer.ruled_bonuses("arrow"), fixed=True))
+    # A perfect shot takes a natural 20, and a ruling's bonus neither makes nor spoils one.
+    shot = die if die == NATURAL else min(die + bonus, NATURAL - 1)
     archer.nocked -= 1
-    archer.arrows.append(die)
-    scored = None if contest.shoot_off else score_arrow(die, contest.range)
+    archer.arrows.append(shot)
+    scored = None if contest.shoot_off else score_arrow(shot, contest.range)
     archer.points += scored or 0
-    table.tell(ArrowShot(archer.name, die, scored, archer.points))
+    table.tell(ArrowShot(archer.name, die, scored, archer.points, bonus))
 
 
 def close_range(table: Table, contest: Contest) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, cast
 
 from dicefight.core.engine.initiative import settle_order
+from dicefight.core.engine.ruled_effects import count_down
 from dicefight.core.engine.table import Table, Wanted
 from dicefight.core.errors import SetupError
 from dicefight.core.moves.offers import Move
@@ -11,7 +12,14 @@ from dicefight.core.rules.setup import check_two_teams
 from dicefight.core.story.events import Roll
 from dicefight.rulebooks.drache import offers
 from dicefight.rulebooks.drache.events import Exchanged, Restyled, Tied
-from dicefight.rulebooks.drache.scoring import ATTACK_BONUS, DEFENCE_BONUS, STYLE_CHANGES, has_won, score_exchange
+from dicefight.rulebooks.drache.scoring import (
+    ATTACK_BONUS,
+    DEFENCE_BONUS,
+    STYLE_CHANGES,
+    Score,
+    has_won,
+    score_exchange,
+)
 from dicefight.rulebooks.drache.sheet import DracheOptions, DracheSheet, Style, check_styles
 from dicefight.rulebooks.drache.state import Duel, Duellist, Swing
 
@@ -43,6 +51,7 @@ def turn(table: Table, duel: Duel) -> None:
         return
     attacker = duel.next_place()
     defender = duel.other(attacker)
+    count_down(table, duel, attacker.name)
     with table.needing(attacker, defender):
         exchange(table, duel, attacker, defender)
     attacker.swing = defender.swing = None
@@ -57,7 +66,7 @@ def exchange(table: Table, duel: Duel, attacker: Duellist, defender: Duellist) -
     move = table.ask(defender, "defence", lambda: offers.defend(duel, defender))
     defence, guard = swing(table, duel, defender, move, "defence")
 
-    while not (score := score_exchange(blow.die, attack.style, guard.die, defence.style, duel.options.tied_twenty)):
+    while not (score := _score(duel, blow, attack, guard, defence)):
         table.tell(Tied(blow.total, "D6"))
         attack.roll = defence.roll = None
         again = [Wanted(attacker, "attack", 1 + attack.augmented), Wanted(defender, "defence", 1 + defence.augmented)]
@@ -71,6 +80,12 @@ def exchange(table: Table, duel: Duel, attacker: Duellist, defender: Duellist) -
     table.tell(Exchanged(attacker.name, defender.name, score.hit, scored, points, score.rule))
     if score.attacker or score.defender:
         judge(table, duel)
+
+
+def _score(duel: Duel, blow: Roll, attack: Swing, guard: Roll, defence: Swing) -> Score | None:
+    by_style = ATTACK_BONUS[attack.style] - DEFENCE_BONUS[defence.style]
+    edge = (blow.total - blow.die) - (guard.total - guard.die) - by_style
+    return score_exchange(blow.die, attack.style, guard.die, defence.style, duel.options.tied_twenty, edge)
 
 
 def swing(table: Table, duel: Duel, fighter: Duellist, move: Move, purpose: str) -> tuple[Swing, Roll]:
@@ -91,7 +106,8 @@ def show(table: Table, fighter: Duellist, declared: Swing, purpose: str, faces: 
     """D10: the style adds to one kind of roll what it takes from the other."""
     bonus = (ATTACK_BONUS if purpose == "attack" else DEFENCE_BONUS)[declared.style]
     rule = "D9" if declared.augmented else "D10" if bonus else "D2"
-    modifiers = table.counting(fighter.name, [(declared.style, bonus)] if bonus else (), fixed=True)
+    own = [(declared.style, bonus)] if bonus else []
+    modifiers = table.counting(fighter.name, own + fighter.ruled_bonuses(purpose), fixed=True)
     declared.roll = Roll.of(fighter.name, purpose, faces, modifiers, rule)
     table.tell(declared.roll)
     return declared.roll

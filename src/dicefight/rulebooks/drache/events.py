@@ -57,6 +57,7 @@ class ArrowShot(Event):
     die: int
     scored: int | None  # None in a shoot-off
     points: int
+    bonus: int = 0  # from rulings
 
 
 @tagged("ArcherOut")

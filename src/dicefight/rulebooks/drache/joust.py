@@ -3,6 +3,7 @@
 from functools import partial
 
 from dicefight.core.dice.faces import Throw
+from dicefight.core.engine.ruled_effects import count_down
 from dicefight.core.engine.table import Question, Table, Wanted
 from dicefight.core.moves.offers import Move
 from dicefight.core.story.events import Roll
@@ -24,14 +25,19 @@ def turn(table: Table, duel: Duel) -> None:
                 ride(table, duel)
             for rider in riders:
                 rider.charging, rider.lance = False, 0
+            count_down(table, duel)
+
+
+def _total(rider: Duellist) -> int:
+    return rider.lance + sum(bonus for _, bonus in rider.ruled_bonuses("lance"))
 
 
 def ride(table: Table, duel: Duel) -> None:
     """D13: the higher die scores. D14: equal dice are rolled again at once. D15: the pass may unseat."""
     first, second = duel.fighters
     lower_lances(table, duel)
-    while (winner := score_pass(first.lance, second.lance)) is None:
-        table.tell(Tied(first.lance, "D14"))
+    while (winner := score_pass(_total(first), _total(second))) is None:
+        table.tell(Tied(_total(first), "D14"))
         first.lance = second.lance = 0
         lower_lances(table, duel)
     rider = duel.fighters[winner]
@@ -53,7 +59,8 @@ def lower_lances(table: Table, duel: Duel) -> None:
                 duel.named(seat).charging = True
             case Throw(seat=seat, face=face):
                 duel.named(seat).lance = face
-                table.tell(Roll.of(seat, "lance", (face,), table.counting(seat, (), fixed=True), "D13"))
+                bonuses = table.counting(seat, duel.named(seat).ruled_bonuses("lance"), fixed=True)
+                table.tell(Roll.of(seat, "lance", (face,), bonuses, "D13"))
 
 
 def command(table: Table, duel: Duel, rider: Duellist, fallen: Duellist) -> None:

@@ -1,7 +1,7 @@
 """How a Drache bout is told."""
 
 from dicefight.core.story.narration import narrator_for
-from dicefight.core.story.spans import Line, Part, die, joined, line, name, names, strong
+from dicefight.core.story.spans import Line, Part, die, joined, line, modifiers, name, names, strong
 from dicefight.core.text.words import counted
 from dicefight.rulebooks.drache import events
 
@@ -33,8 +33,7 @@ def _exchanged(event: events.Exchanged) -> Line:
         parts += [" ", defender, " scores 1 for a natural 20 in defence."]
     if any(event.scored):
         parts.append(_score(event.attacker, event.defender, event.points))
-    invitation: Part = [" ", defender, f" may describe the {'hit' if event.hit else 'miss'}."]
-    return line(parts, invitation, tone="result", rule=event.rule)
+    return line(parts, tone="result", rule=event.rule)
 
 
 @NARRATOR.tells
@@ -73,10 +72,11 @@ def _range_opened(event: events.RangeOpened) -> Line:
 
 @NARRATOR.tells
 def _arrow_shot(event: events.ArrowShot) -> Line:
+    face: Part = [die(event.die), modifiers([("by ruling", event.bonus)] if event.bonus else ())]
     if event.scored is None:
-        return line(name(event.who), " shoots: ", die(event.die), tone="roll", rule="D22")
+        return line(name(event.who), " shoots: ", face, tone="roll", rule="D22")
     score = f" for {event.scored}, making {event.points}." if event.scored else "."
-    shot: Part = [die(event.die), " ", strong(_RINGS[event.scored]), score]
+    shot: Part = [face, " ", strong(_RINGS[event.scored]), score]
     return line(name(event.who), " shoots: ", shot, tone="roll", rule="D18")
 
 

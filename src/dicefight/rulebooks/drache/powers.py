@@ -15,6 +15,9 @@ _POINTS = Number("points", 0, 1000)
 
 
 class DuelPowers(Powers[Duel]):
+    rolls: Sequence[str] = ("attack", "defence")
+    entry_keys = ("style",)
+
     def settings(self, fight: Duel) -> Sequence[Number | Choice]:
         styles: list[Number | Choice] = [one_of("style", STYLES), Number("style_changes", 0, 9)]
         saddle = [one_of("mounted", TRUTH)] if fight.kind == "mounted" else []
@@ -38,7 +41,14 @@ class DuelPowers(Powers[Duel]):
                 raise Dropped
 
 
+class JoustPowers(DuelPowers):
+    rolls = ("lance", *DuelPowers.rolls)
+
+
 class ContestPowers(Powers[Contest]):
+    rolls = ("arrow",)
+    entry_keys = ("style",)
+
     def settings(self, fight: Contest) -> Sequence[Number | Choice]:
         return [_POINTS, one_of("out", TRUTH), Number("range", 1, RANGES)]
 

@@ -23,10 +23,10 @@ class Score:
 
 
 def score_exchange(
-    attack: int, attack_style: Style, defence: int, defence_style: Style, tied_twenty: str
+    attack: int, attack_style: Style, defence: int, defence_style: Style, tied_twenty: str, edge: int = 0
 ) -> Score | None:
-    """What two dice score, or None if they must be rolled again."""
-    lead = attack + ATTACK_BONUS[attack_style] - defence - DEFENCE_BONUS[defence_style]
+    """What two dice score, or None if they must be rolled again. `edge` is what rulings give the attacker, net."""
+    lead = edge + attack + ATTACK_BONUS[attack_style] - defence - DEFENCE_BONUS[defence_style]
     attack_natural, defence_natural = attack == NATURAL, defence == NATURAL
     if lead == 0:
         if tied_twenty == "reroll" or attack_natural == defence_natural:

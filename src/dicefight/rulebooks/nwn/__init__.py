@@ -3,7 +3,7 @@
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
 from dicefight.core.rules.sheet_sources import GameFiles, NamedThings, SheetSources
-from dicefight.core.rules.state import add_forfeited
+from dicefight.core.rules.state import add_rulings
 from dicefight.rulebooks.nwn import entry, state, status, tactics, turns
 from dicefight.rulebooks.nwn.appendix import appendix, catalogue_entries
 from dicefight.rulebooks.nwn.builds import rewrite_builds
@@ -29,6 +29,7 @@ NWN = Rulebook(
     options=NwnOptions,
     fighters=range(2, limits.FIGHTERS + 1),
     verbs=frozenset(_ON_A_TURN | _ACTIONS | _DEFENCES | _ANSWERS),
+    exchange_verbs=frozenset({"attack", "shoot", "cast", "persuade"}),
     keywords=frozenset(
         {"smite", "subdual", "knockdown", "disarm", "sap", "stunning-fist", "leg", "arm", "defensively"}
     ),
@@ -58,7 +59,7 @@ NWN = Rulebook(
         )
     ],
     state=state.Combat,
-    upgrades=[state.to_version_2, add_forfeited],
+    upgrades=[state.to_version_2, add_rulings],
     begin=entry.begin,
     turn=turns.turn,
     review=turns.review,

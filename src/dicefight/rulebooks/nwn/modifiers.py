@@ -23,6 +23,8 @@ class Check:
     def __post_init__(self) -> None:
         for effect in self.fighter.effects:
             self.modifiers.append((effect.name, effect.bonus(self.keys)))
+        if self.fighter.ruled_effects:
+            self.modifiers += self.fighter.ruled_bonuses(*self.keys)
 
     @property
     def bonus(self) -> int:

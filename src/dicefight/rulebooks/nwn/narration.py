@@ -1,7 +1,7 @@
 """How a fight is told."""
 
 from dicefight.core.story.narration import narrator_for
-from dicefight.core.story.spans import Line, Part, Span, line, name, strong
+from dicefight.core.story.spans import Line, Part, Span, line, name, secret, strong
 from dicefight.core.text.words import counted
 from dicefight.rulebooks.nwn import events
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
@@ -38,15 +38,13 @@ def _moved(event: events.Moved) -> Line:
 def _landed(event: events.Landed) -> Line:
     unopposed: Part = [", since ", name(event.defender), " cannot defend"] if event.helpless else ""
     told = _as_written(event.attacker, event.emote)
-    return line("The attack ", strong("lands"), unopposed, ":" if told else ".", told, tone="result", rule="N8")
+    return line("The attack ", strong("lands"), unopposed, ".", told, tone="result", rule="N8")
 
 
 @NARRATOR.tells
 def _avoided(event: events.Avoided) -> Line:
     told = _as_written(event.defender, event.emote)
-    return line(
-        name(event.defender), " ", strong("avoids it"), ":" if told else ".", told, tone="result", rule=event.rule
-    )
+    return line(name(event.defender), " ", strong("avoids it"), ".", told, tone="result", rule=event.rule)
 
 
 @NARRATOR.tells
@@ -56,8 +54,8 @@ def _smite_wasted(event: events.SmiteWasted) -> Line:
 
 @NARRATOR.tells
 def _hit(event: events.Hit) -> Line:
-    count: Part = [strong(f"hit {event.hits}"), f" of {max(event.limit, 1)}"]
-    return line(name(event.who), " takes ", count, ", and may describe how.", tone="result", rule="N9")
+    count = secret(event.who, f": {event.hits} of {max(event.limit, 1)}")
+    return line(name(event.who), " takes ", strong("a hit"), count, ".", tone="result", rule="N9")
 
 
 @NARRATOR.tells
@@ -68,7 +66,15 @@ def _fell(event: events.Fell) -> Line:
 @NARRATOR.tells
 def _cured(event: events.Cured) -> Line:
     woke: Part = [", and ", strong("wakes")] if event.woke else ""
-    return line(name(event.who), f" is cured to {counted(event.hits, 'hit')}", woke, ".", tone="result", rule="N17")
+    return line(
+        name(event.who),
+        " is cured",
+        secret(event.who, f" to {counted(event.hits, 'hit')}"),
+        woke,
+        ".",
+        tone="result",
+        rule="N17",
+    )
 
 
 @NARRATOR.tells

@@ -87,7 +87,12 @@ def _movement(combat: Combat, fighter: Character) -> Iterator[Offer]:
     walk = f"past {fighter.walk_left} ft, the turn ends" if left > fighter.walk_left else ""
     yield Offer("approach", (other, Number("feet", 0, left, least=0, why=why, loose=True)), walk, afraid)
     yield Offer("retreat", (other, Number("feet", 0, left, why=why)), "", stuck)
-    yield Offer("move", (Number("position", here - left, here + left, why=why),), "", afraid)
+    yield Offer(
+        "move",
+        (Number("position", here - left, here + left, why=why, step=5, on_field=True),),
+        "to a place on the field",
+        afraid,
+    )
 
 
 def _out_of_reach(fighter: Character, other: Character) -> str:

@@ -1,6 +1,6 @@
 """N31: what a ruling can change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -9,11 +9,11 @@ from dicefight.core.errors import IllegalMoveError
 from dicefight.core.moves.offers import TRUTH, Choice, Number, one_of
 from dicefight.core.rules.frozen import thawed
 from dicefight.core.rules.rulebook import Powers
-from dicefight.core.story.events import Modifier
+from dicefight.core.story.events import Modifier, Roll
 from dicefight.core.text.words import quoted
 from dicefight.rulebooks.nwn import effects, modifiers, saves
 from dicefight.rulebooks.nwn.actions import divine_effect
-from dicefight.rulebooks.nwn.checks import ABILITIES, TOTALS, Ability
+from dicefight.rulebooks.nwn.checks import ABILITIES, SAVES, TOTALS, Ability
 from dicefight.rulebooks.nwn.conditions import CONDITIONS
 from dicefight.rulebooks.nwn.entry import enter
 from dicefight.rulebooks.nwn.hits import fall
@@ -27,6 +27,9 @@ _FALLEN = ("unconscious", "dead")
 
 class NwnPowers(Powers[Combat]):
     checks = (*TOTALS, *ABILITIES)
+    rolls = ("attack", "defence", "saves", *SAVES, "skills", "initiative")
+    scenes = True
+    entry_keys = ("position", "smites", "potions", "defensive_roll_used", "spell_level")
 
     def conditions(self, fight: Combat) -> Sequence[str]:
         running = (effect.name for fighter in fight.fighters for effect in fighter.effects)
@@ -35,7 +38,7 @@ class NwnPowers(Powers[Combat]):
     def settings(self, fight: Combat) -> Sequence[Number | Choice]:
         settings: list[Number | Choice] = [
             Number("hits", 0, 1000),
-            Number("position", -1_000_000, 1_000_000),
+            Number("position", -1_000_000, 1_000_000, step=5, on_field=True),
             Number("smites", 0, 100),
             Number("potions", 0, 100),
         ]
@@ -46,6 +49,13 @@ class NwnPowers(Powers[Combat]):
         if any(each.sheet.lays_on_hands for each in fight.fighters):
             settings.append(one_of("lay_on_hands_used", TRUTH))
         return [*settings, one_of("defensive_roll_used", TRUTH)]
+
+    def further_values(self, fighter: Character) -> Mapping[str, int]:
+        return {"potions": fighter.potions}
+
+    def take_sheet(self, table: Table, fight: Combat, fighter: Character, before: NwnSheet) -> None:
+        if fighter.sheet.limit != before.limit:
+            self.set(table, fight, fighter, "hits", str(fighter.hits))
 
     def set(self, table: Table, fight: Combat, fighter: Character, key: str, value: str) -> None:
         match key:
@@ -93,12 +103,10 @@ class NwnPowers(Powers[Combat]):
             return modifiers.total_check(fighter, check).modifiers
         return modifiers.ability_check(fighter, check, cast(Ability, check)).modifiers
 
-    def call(self, table: Table, fighter: Character, check: str, dc: int | None) -> None:
+    def after_call(self, table: Table, fighter: Character, roll: Roll) -> None:
         """R4."""
-        if check != "will" or dc is None:
-            super().call(table, fighter, check, dc)
-        elif not table.roll(fighter, check, self.modifiers(fighter, check), "", dc).passed:
-            saves.slips_free(table, fighter, check, dc)
+        if roll.dc is not None and not roll.passed:
+            saves.slips_free(table, fighter, roll.purpose, roll.dc)
 
     def admit(self, table: Table, fight: Combat, sheet: NwnSheet) -> None:
         latecomers = [thawed(NwnSheet, each) for each in fight.latecomers]

@@ -12,7 +12,7 @@ from dicefight.rulebooks.nwn.state import Character, Combat, Effect
 
 
 def _how_out(fighter: Character) -> str:
-    return "yielded" if fighter.yielded else fighter.fallen
+    return fighter.status_word or fighter.fallen
 
 
 def status(combat: Combat, fighter: Character) -> dict[str, Any]:

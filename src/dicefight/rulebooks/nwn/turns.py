@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from operator import is_
 
-from dicefight.core.engine.initiative import next_in_round, settle_order
+from dicefight.core.engine.initiative import is_caught_off_guard, next_in_round, settle_order
 from dicefight.core.engine.table import Dropped, Table
 from dicefight.core.errors import IllegalMoveError
 from dicefight.core.moves.offers import Move, Offer
@@ -42,15 +42,15 @@ def turn(table: Table, combat: Combat) -> None:
     summons.dismiss_the_ownerless(table, combat)
     if settle_order(table, combat, "N1", _initiative):
         return
-    fighter = next_in_round(table, combat)
-    if fighter.name == combat.order[0]:
+    round_before, fighter = combat.round, next_in_round(table, combat)
+    if combat.round != round_before:
         begin_round(table, combat)
     effects.expire(table, combat, fighter.name)
     if fighter.in_fight:
         # N21: only a dodge that was spent before this turn comes back with its end.
         regained = not fighter.epic_dodge and "epic dodge" in fighter.sheet.standard_feats
         with table.needing(fighter):
-            if not loses_turn(table, combat, fighter):
+            if not (is_caught_off_guard(table, fighter) or loses_turn(table, combat, fighter)):
                 take_turn(table, combat, fighter)
         fighter.epic_dodge |= regained
 

@@ -5,7 +5,7 @@ from typing import Any
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
 from dicefight.core.rules.sheet_sources import BarredCounters, NamedThings, SheetSources
-from dicefight.core.rules.state import add_forfeited
+from dicefight.core.rules.state import add_rulings
 from dicefight.rulebooks.shinobi import entry, status, tactics, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
 from dicefight.rulebooks.shinobi.consents import CONSENTS
@@ -39,6 +39,7 @@ SHINOBI = Rulebook(
     fighters=range(2, limits.FIGHTERS + limits.SUMMONS + 1),
     verbs=frozenset(_ON_A_TURN | _ANSWERS),
     ways_out=frozenset({"escape"}),
+    exchange_verbs=frozenset({"attack", "escape"}),
     keywords=KEYWORDS,
     topics={
         "turn": Topic("take a turn", "pass"),
@@ -66,7 +67,7 @@ SHINOBI = Rulebook(
     ],
     needs_everyone=True,
     state=Battle,
-    upgrades=[add_forfeited],
+    upgrades=[add_rulings],
     begin=entry.begin,
     turn=turns.turn,
     review=turns.review,

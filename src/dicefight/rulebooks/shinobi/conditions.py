@@ -56,7 +56,9 @@ def try_stun(table: Table, fighter: Shinobi, held: Stun) -> None:
         free(table, fighter, "S18")
     elif held.dc is not None:
         stats = ("str", "dex", "con") if held.kind == "physical" else ("int", "wis", "cha")
-        roll = table.roll(fighter, "against the stun", fighter.best(*stats), "S18", held.dc)
+        roll = table.roll(
+            fighter, "against the stun", fighter.best(*stats) + fighter.ruled_bonuses("checks"), "S18", held.dc
+        )
         if not roll.passed:
             held.dc -= 1
         elif fighter.stun is held:  # a ruling may have come while the die was awaited

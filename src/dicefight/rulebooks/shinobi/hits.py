@@ -52,6 +52,7 @@ def _deal_damage(
         parts.append(rolled(technique.name, f"damage for {technique.name}", technique.damage))
     if bonus := striker.total("damage_bonus") + striker.total(f"{technique.type}_damage"):
         parts.append(("bonus", bonus))
+    parts += [(each.name, each.bonus) for each in striker.ruled_effects if "damage" in each.rolls]
     safe = battle.options.spar == "safe"
     added = [rolled("critical", "a sparring critical", rank.critical, "S26")] if safe and critical else []
     for hit in hits:

@@ -1,7 +1,7 @@
 """How a fight is told."""
 
 from dicefight.core.story.narration import narrator_for
-from dicefight.core.story.spans import Line, Part, Span, line, modifiers, name, names, strong
+from dicefight.core.story.spans import ANYONE, Line, Part, Span, line, modifiers, name, names, secret, strong
 from dicefight.core.text.words import counted
 from dicefight.rulebooks.shinobi import events
 from dicefight.rulebooks.shinobi.jutsu import granted
@@ -33,7 +33,8 @@ _LEAVINGS = {"down": ("is down", "S4"), "escaped": ("escapes", "S25"), "absent":
 @NARRATOR.tells
 def _chakra_spent(event: events.ChakraSpent) -> Line:
     purpose = f"to keep up {event.jutsu}" if event.upkeep else f"on {event.jutsu}"
-    return line(name(event.who), f" spends {event.cp} CP {purpose}, and has {event.left} left.", rule="S5")
+    left = secret(event.who, f", and has {event.left} left")
+    return line(name(event.who), " spends ", secret(event.who, f"{event.cp} "), f"CP {purpose}", left, ".", rule="S5")
 
 
 @NARRATOR.tells
@@ -73,7 +74,8 @@ def _damaged(event: events.Damaged) -> Line:
     if event.doubled:
         working = [["(", working, ")"] if rest else working, " ", Span("modifier", "×2 critical")]
     working = [working, modifiers([("DR", -event.dr)] if event.dr else ())]
-    told: Part = [strong(f"{event.amount} damage"), ": ", working, f". {event.hp} HP left."]
+    left = secret(event.who, f" {event.hp} HP left.")
+    told: Part = [strong(f"{event.amount} damage"), secret(ANYONE, ": ", working), ".", left]
     return line(name(event.who), " takes ", told, tone="result", rule="S11")
 
 
@@ -83,7 +85,7 @@ def _restored(event: events.Restored) -> Line:
         told: Part = [" regains ", strong(f"{event.hp} HP"), f" from {event.jutsu}."]
         return line(name(event.who), told, tone="result", rule="S24")
     gains = [f"{amount} {pool}" for amount, pool in ((event.hp, "HP"), (event.cp, "CP")) if amount]
-    return line(name(event.who), f" regenerates {' and '.join(gains)}.", rule="S3")
+    return line(name(event.who), " regenerates", secret(event.who, f" {' and '.join(gains)}"), ".", rule="S3")
 
 
 @NARRATOR.tells
@@ -129,7 +131,7 @@ def _marked(event: events.Marked) -> Line:
 def _affected(event: events.Affected) -> Line:
     effects = ", ".join(filter(None, [granted(event.grants), event.ongoing and f"{event.ongoing} damage a turn"]))
     lasting = f" for {counted(event.rounds, 'round')}" if event.rounds else ""
-    told: Part = [" is under ", strong(event.jutsu), lasting, f": {effects}." if effects else "."]
+    told: Part = [" is under ", strong(event.jutsu), lasting, secret(event.who, effects and f": {effects}"), "."]
     return line(name(event.who), told, tone="result", rule="S24")
 
 

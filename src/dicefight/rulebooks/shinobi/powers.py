@@ -23,6 +23,9 @@ _LONGEST_STUN = 100  # lost turns pass with no question asked, so there is no mo
 
 class ShinobiPowers(Powers[Battle]):
     checks = STATS
+    rolls = ("attack", "defence", "damage", "escape", "checks", "initiative")
+    scenes = True
+    entry_keys = ("wounded", "ally_counters")
 
     def conditions(self, fight: Battle) -> Sequence[str]:
         running = (effect.name for fighter in fight.fighters for effect in fighter.effects)
@@ -50,6 +53,12 @@ class ShinobiPowers(Powers[Battle]):
             fighter.stun.dc = number
         else:
             fighter.stun.rounds = number
+
+    def take_sheet(self, table: Table, fight: Battle, fighter: Shinobi, before: ShinobiSheet) -> None:
+        """A pool changes by as much as the sheet's, and holds no more than it now can."""
+        fighter.hp_pool = max(1, fighter.hp_pool + fighter.sheet.hp - before.hp)
+        fighter.cp_pool = max(0, fighter.cp_pool + fighter.sheet.cp - before.cp)
+        fighter.hp, fighter.cp = min(fighter.hp, fighter.hp_pool), min(fighter.cp, fighter.cp_pool)
 
     def add(self, table: Table, fight: Battle, fighter: Shinobi, condition: str, rounds: int | None) -> None:
         if not fighter.in_fight and condition != "wounded":
@@ -79,7 +88,7 @@ class ShinobiPowers(Powers[Battle]):
             raise IllegalMoveError(f"{fighter.name} is not under {quoted(condition)}.")
 
     def modifiers(self, fighter: Shinobi, check: str) -> Iterable[Modifier]:
-        return fighter.best(check)
+        return fighter.best(check) + fighter.ruled_bonuses("checks")
 
     def admit(self, table: Table, fight: Battle, sheet: ShinobiSheet) -> None:
         # Those still to enter count too, since a summon may be listed before its owner.

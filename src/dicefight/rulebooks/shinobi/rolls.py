@@ -8,7 +8,14 @@ from dicefight.rulebooks.shinobi.events import Tied
 from dicefight.rulebooks.shinobi.jutsu import Jutsu
 from dicefight.rulebooks.shinobi.state import Shinobi
 
-DEFENCE_STATS = {"block": ("str",), "dodge": ("dex",), "endure": ("con",), "defend": ("str", "dex"), "guard": ("dex",)}
+DEFENCE_STATS = {
+    "block": ("str",),
+    "dodge": ("dex",),
+    "endure": ("con",),
+    "defend": ("str", "dex"),
+    "guard": ("dex",),
+    "escape": ("dex",),
+}
 _HAMPERED = -2  # S18, S27
 
 
@@ -39,16 +46,18 @@ class Contest:
     opposing_die: int
 
 
-def _hampered(fighter: Shinobi) -> list[Modifier]:
-    if not fighter.marks:
+def _circumstances(fighter: Shinobi, *rolls: str) -> list[Modifier]:
+    """What conditions and the referee's effects add to a roll of these kinds."""
+    if not (fighter.marks or fighter.ruled_effects):
         return []
-    return [(condition, _HAMPERED) for condition in ("groggy", "wounded") if condition in fighter.marks]
+    hampered = [(condition, _HAMPERED) for condition in ("groggy", "wounded") if condition in fighter.marks]
+    return hampered + fighter.ruled_bonuses(*rolls)
 
 
 def _striking(fighter: Shinobi, technique: Jutsu, *bonuses: str) -> list[Modifier]:
     weapon = [("weapon", -fighter.sheet.weapon_penalty)] if technique.type == "kenjutsu" else []
     own = [*fighter.best(*technique.stats), *fighter.best(*bonuses), (technique.name, technique.bonus)]
-    return own + weapon + _hampered(fighter)
+    return own + weapon + _circumstances(fighter, "attack", *(["defence"] if "def" in bonuses else []))
 
 
 def attack(fighter: Shinobi, technique: Jutsu) -> Check:
@@ -61,18 +70,20 @@ def counter(fighter: Shinobi, technique: Jutsu, verb: str = "counter") -> Check:
 
 def defence(fighter: Shinobi, verb: str, jutsu: Jutsu | None = None) -> Check:
     stat = [*fighter.best(*jutsu.stats), (jutsu.name, jutsu.bonus)] if jutsu else fighter.best(*DEFENCE_STATS[verb])
-    return Check(fighter, f"to {verb}", stat + fighter.best("def") + _hampered(fighter), "S8")
+    return Check(fighter, f"to {verb}", stat + fighter.best("def") + _circumstances(fighter, "defence", verb), "S8")
 
 
 def escape(fighter: Shinobi, jutsu: Jutsu | None = None) -> Check:
-    return Check(fighter, "to escape", defence(fighter, "dodge", jutsu).modifiers + fighter.best("escape"), "S25")
+    return Check(fighter, "to escape", defence(fighter, "escape", jutsu).modifiers + fighter.best("escape"), "S25")
 
 
 def stop(fighter: Shinobi, technique: Jutsu | None) -> Check:
     """Makes the roll to stop an escape. With no technique, it is harmless."""
     if technique:
         return Check(fighter, "to stop", _striking(fighter, technique, "atk"), "S25")
-    return Check(fighter, "to stop", fighter.best("dex") + fighter.best("atk") + _hampered(fighter), "S25")
+    return Check(
+        fighter, "to stop", fighter.best("dex") + fighter.best("atk") + _circumstances(fighter, "attack"), "S25"
+    )
 
 
 def contest(table: Table, challenger: Check, opposing: Check, standing: Roll) -> Contest:

@@ -19,9 +19,7 @@ _MARKS = {
 def _conditions(fighter: Shinobi) -> list[str]:
     if fighter.in_fight:
         return sorted([*fighter.marks, *(["stunned"] if fighter.stun else [])])
-    return sorted(
-        ["yielded" if fighter.yielded else fighter.gone, *(["wounded"] if "wounded" in fighter.marks else [])]
-    )
+    return sorted([fighter.status_word or fighter.gone, *(["wounded"] if "wounded" in fighter.marks else [])])
 
 
 def status(battle: Battle, fighter: Shinobi) -> dict[str, Any]:

@@ -50,7 +50,9 @@ def offers(
         armed.quiet = not fighter.sheet.weapon_damage
         yield armed
     for jutsu in fitting:
-        yield offer(jutsu, Choice(_TECHNIQUE, [_option(jutsu, lowest=jutsu is lowest)], lead=lead, bracketed=True))
+        made = offer(jutsu, Choice(_TECHNIQUE, [_option(jutsu, lowest=jutsu is lowest)], lead=lead, bracketed=True))
+        made.group = (jutsu.use if verb == "use" else jutsu.type).capitalize()
+        yield made
     misfits = [_option(j, f"{j.name} {_PURPOSES[j.use]} {j.name}.") for j in known if j.use not in uses]
     if not lowest:
         misfits.append(Option("jutsu", f"{fighter.name} knows no jutsu for that (S6)."))

@@ -1,7 +1,7 @@
 """S2 to S4, S23, S24: the order of turns, a turn, and the end of the fight."""
 
 from dicefight.core.dice.notation import notation
-from dicefight.core.engine.initiative import next_in_round, settle_order
+from dicefight.core.engine.initiative import is_caught_off_guard, next_in_round, settle_order
 from dicefight.core.engine.table import Question, Table
 from dicefight.core.moves.offers import Move
 from dicefight.rulebooks.shinobi import conditions, costs, effects, events, hits, techniques
@@ -15,14 +15,14 @@ def turn(table: Table, battle: Battle) -> None:
     if battle.teams_left < 2:
         table.finish(battle, "defeat", battle.survivor, "S4")
         return
-    if settle_order(table, battle, "S2", lambda fighter: fighter.best("dex")):
+    if settle_order(table, battle, "S2", lambda each: each.best("dex") + each.ruled_bonuses("initiative")):
         return
     fighter = next_in_round(table, battle)
     if not fighter.in_fight:
         effects.count_down_buffs(table, battle, fighter)
         return
     with table.needing(fighter):
-        if _begin_turn(table, battle, fighter):
+        if _begin_turn(table, battle, fighter) and not is_caught_off_guard(table, fighter):
             _take_turn(table, Turn(battle, fighter))
     if fighter.in_fight and not battle.result:
         effects.expire(table, fighter)

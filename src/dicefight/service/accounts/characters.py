@@ -31,6 +31,13 @@ def read(community: Community, character_id: str, *, lock: bool = False) -> Char
     raise NotFoundError("There is no such character.")
 
 
+def visible(community: Community, character_id: str, reader: Account | None) -> Character:
+    character = read(community, character_id)
+    if character.private and not (reader and reader.id == character.account_id):
+        raise NotFoundError("There is no such character.")
+    return character
+
+
 def own(community: Community, account: Account, character_id: str) -> Character:
     character = read(community, character_id, lock=community.database.in_transaction)
     if character.account_id != account.id:
@@ -39,7 +46,7 @@ def own(community: Community, account: Account, character_id: str) -> Character:
 
 
 def revision(character: Character) -> str:
-    return revision_of(character.name, character.retired, character.sheets)
+    return revision_of(character.name, character.retired, character.private, character.sheets)
 
 
 def of_account(community: Community, account_id: str) -> list[Character]:
@@ -56,7 +63,7 @@ def find(community: Community, text: str = "") -> list[Character]:
         banned = [each.id for each in ACCOUNTS.all(connection, banned=True)]
         fitting = CHARACTERS.c.folded.contains(folded, autoescape=True), CHARACTERS.c.account_id.not_in(banned)
         return CHARACTERS.all(
-            connection, *fitting, order=CHARACTERS.c.updated_at.desc(), limit=_MOST_LISTED, retired=False
+            connection, *fitting, order=CHARACTERS.c.updated_at.desc(), limit=_MOST_LISTED, retired=False, private=False
         )
 
 
@@ -77,8 +84,9 @@ def change(
     name: str | None = None,
     retired: bool | None = None,
     seen: str | None = None,
+    private: bool | None = None,
 ) -> Character:
-    """Renames or retires a character.
+    """Renames or retires a character, or moves it into or out of its owner's bestiary.
 
     A character is retired and never deleted, since other people's records name it.
     """
@@ -91,6 +99,7 @@ def change(
         character = replace(
             character, name=name, folded=folded, retired=character.retired if retired is None else retired
         )
+        character = replace(character, private=character.private if private is None else private)
         CHARACTERS.put(connection, character)
     return character
 

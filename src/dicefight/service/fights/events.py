@@ -1,8 +1,11 @@
 """What happens around a fight, and how it is told."""
 
+from collections.abc import Sequence
+
 from dicefight.core.story.events import Event, tagged
 from dicefight.core.story.spans import Line, Narrator, Part, line, name, names
 from dicefight.core.text.names import REFEREE
+from dicefight.core.text.words import counted, listed
 
 AROUND = Narrator()
 
@@ -89,6 +92,16 @@ class LatecomerProposed(Event):
     who: str
     team: str
     sheet: str  # in words
+
+
+@tagged("WouldUndo")
+class WouldUndo(Event):
+    moves: tuple[str, ...]
+
+
+def undoing(moves: Sequence[str]) -> str:
+    named = moves if len(moves) <= 4 else [*moves[:3], counted(len(moves) - 3, "later move")]
+    return f"That would undo {listed(named) or 'the last move'}, with any dice that were rolled."
 
 
 def _player(seats: tuple[str, ...]) -> Part:
@@ -181,3 +194,8 @@ def _reopened(event: Reopened) -> Line:
 def _latecomer_proposed(event: LatecomerProposed) -> Line:
     side = f"on the team {event.team}" if event.team else "on no team, against everyone"
     return line(name(event.who), f" would join {side}. The sheet: {event.sheet or 'all defaults'}.", tone="result")
+
+
+@AROUND.tells
+def _would_undo(event: WouldUndo) -> Line:
+    return line(undoing(event.moves), tone="note")

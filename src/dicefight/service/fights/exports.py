@@ -1,17 +1,19 @@
 """A fight told again: as a post, as a fight file, or step by step."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dicefight.core.engine.log import LogEntry
 from dicefight.core.rules.state import FightState
-from dicefight.core.story.spans import line
+from dicefight.core.story.events import PhraseAdded, SeedSealed
+from dicefight.core.story.spans import Line, Span, joined, line
 from dicefight.core.text.words import listed, quoted
 from dicefight.files.posts import STYLES
 from dicefight.files.transcript import transcript
 from dicefight.service.context import Fights
 from dicefight.service.errors import NotFoundError
+from dicefight.service.fights.passages import Passage, passages
 from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.store import fights as stored
 
@@ -22,14 +24,36 @@ def post(fights: Fights, stored_fight: StoredFight, style: str, latest_turn: boo
     if style not in STYLES:
         raise NotFoundError(f"A post cannot be {quoted(style)}. It can be {listed(STYLES, 'or')}.")
     entries = fights.log(stored_fight, max(0, stored_fight.record.turn_entry - 1) if latest_turn else 0)
-    lines = [each for entry in entries for each in stored_fight.story(entry)]
-    book, fight = stored_fight.setup.rulebook, stored_fight.fight
-    lines += [line(f"{each.name}: {book.card(fight, each).plain}") for each in fight.fighters]
+    lines = [said for each in passages(stored_fight, entries) if not each.undone for said in _posted(each)]
+    fight = stored_fight.fight
+    lines += [line(f"{each.name}: {stored_fight.card(fight, each).plain}") for each in fight.fighters]
     lines.append(line(f"Last hash: {stored_fight.record.last_hash}" if fight.result else stored_fight.awaiting))
     return STYLES[style].post(stored_fight.setup.title, lines)
 
 
+def _posted(passage: Passage) -> list[Line]:
+    """A passage's lines, and an empty one after them. Of the bookkeeping, a post keeps what vouches for the dice."""
+    if passage.is_bookkeeping:
+        sealing = [said.spans for event, said in passage.told if isinstance(event, SeedSealed | PhraseAdded)]
+        return [line(joined(sealing, " "), tone="note"), line()] if sealing else []
+    lines = []
+    for part in passage.parts:
+        if part.kind == "dice":
+            between = " v " if part.opposed else "; "
+            lines.append(line(joined(map(_brief, part.lines), between), tone="roll"))
+        else:
+            lines += part.lines
+    return [*lines, line()]
+
+
+def _brief(roll: Line) -> list[Span]:
+    """Shortens `Ana rolls attack: …` to `Ana (attack) …`."""
+    who, what, *rest = roll.spans
+    return [who, replace(what, text=f" ({what.text.removeprefix(' rolls ').removesuffix(': ')}) "), *rest]
+
+
 def fight_file(fights: Fights, stored_fight: StoredFight) -> str:
+    stored_fight.require_unveiled("its file")
     return transcript(stored_fight.playing.setup, fights.log(stored_fight))
 
 

@@ -93,9 +93,11 @@ class Faces:
 
 def faces_of(fights: Fights, stored_fight: StoredFight) -> list[Faces]:
     """Counts how the faces fell. Dice that were taken back count too, since they were rolled."""
+    veiled = stored_fight.veiled
     fallen: dict[tuple[str, int, bool], Counter[int]] = {}
     for throw in (throw for entry in fights.log(stored_fight) for throw in entry.throws):
-        fallen.setdefault((throw["seat"], throw["sides"], throw["counter"] is None), Counter())[throw["face"]] += 1
+        if throw["seat"] not in veiled:
+            fallen.setdefault((throw["seat"], throw["sides"], throw["counter"] is None), Counter())[throw["face"]] += 1
     return [
         Faces(seat, sides, at_table, [counts[face] for face in range(1, sides + 1)])
         for (seat, sides, at_table), counts in sorted(fallen.items(), key=lambda each: (-each[0][1], each[0][0]))

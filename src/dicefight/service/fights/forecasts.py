@@ -23,6 +23,7 @@ _MOST_EXACT_STOPS, _MOST_ESTIMATED_STOPS = 400, 40
 
 
 def _odds(fights: Fights, stored_fight: StoredFight, seat: str) -> Future[Odds]:
+    stored_fight.require_unveiled("the odds")
     position, record = stored_fight.match.position if stored_fight.match else None, stored_fight.record
     key = "odds", stored_fight.id, record.seed.hash, record.terms, record.position_entry, seat
     return fights.odds_pool.ask(key, jobs.odds_of, Written.of(stored_fight.setup), position, seat, _SECONDS_FOR_ODDS)
@@ -38,7 +39,7 @@ def hint(fights: Fights, stored_fight: StoredFight, ticket: Ticket) -> Future[Od
         raise ForbiddenError("Hints are off in this fight.")
     own = stored_fight.player(ticket).seats
     asked = (each.fighter.name for each in stored_fight.playing.prompt.questions if each.fighter.name in own)
-    return _odds(fights, stored_fight, next(asked, ""))
+    return _odds(fights, stored_fight.seen_by(ticket), next(asked, ""))
 
 
 def history(fights: Fights, stored_fight: StoredFight) -> Future[History]:
@@ -46,6 +47,7 @@ def history(fights: Fights, stored_fight: StoredFight) -> Future[History]:
 
     Choices are reviewed only once the fight is over, or the review would be a hint.
     """
+    stored_fight.require_unveiled("the odds")
     key = "history", stored_fight.id, stored_fight.record.seed.hash, stored_fight.playing.position.entry
     if known := fights.odds_pool.known(key):
         return known

@@ -25,7 +25,7 @@ def keep_up(connection: Connection, stored_fight: StoredFight, before: StoredFig
 
 
 def _seats(stored_fight: StoredFight) -> dict[str, Seat]:
-    waiting_on = stored_fight.waiting_on
+    waiting_on = [seat for seat in stored_fight.waiting_on if not stored_fight.is_the_computers(seat)]
     return {
         seat: Seat(
             stored_fight.id,
@@ -55,10 +55,12 @@ def _standing(stored_fight: StoredFight, seat: str, waited_for: bool) -> str:
         return record.billing.standings[seat]
     if _is_practice(record):
         return "practice"
+    fighter = next((each for each in stored_fight.match.fight.fighters if each.name == seat), None)
+    if fighter and fighter.ruled_out == "left":
+        return "left"
     if not result.winners:
         return "drawn"
-    owner = next((each.owner for each in stored_fight.match.fight.fighters if each.name == seat), "")
-    return "won" if (owner or seat) in result.winners else "lost"
+    return "won" if ((fighter and fighter.owner) or seat) in result.winners else "lost"
 
 
 def _is_practice(record: FightRecord) -> bool:

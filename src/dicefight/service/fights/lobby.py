@@ -13,7 +13,7 @@ OWN_LISTS = {
     "to-move": ("to-move",),
     "challenges": ("challenged", "accepted"),
     "waiting": ("waiting",),
-    "past": ("won", "lost", "drawn", "refereed", "practice"),
+    "past": ("won", "lost", "drawn", "refereed", "practice", "left"),
 }
 PUBLIC_LISTS = ("live", "finished")
 

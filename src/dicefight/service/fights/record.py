@@ -23,6 +23,8 @@ class Arrangement:
     hints: bool = True
     computer_runs: tuple[str, ...] = ()  # fighters
     clock: int = 0  # seconds for each answer, or none
+    surprised: tuple[str, ...] = ()  # fighters who lose their first turn
+    hidden: tuple[str, ...] = ()  # the referee's fighters whose numbers the players do not see
 
 
 @dataclass(slots=True, frozen=True)
@@ -110,6 +112,11 @@ class FightRecord:
     declined: bool = False
     keys: dict[str, tuple[int, str]] = field(default_factory=dict)  # seat: its key, and the question that it is for
     orders: dict[str, dict[str, str]] = field(default_factory=dict)  # seat: topic: answer
+    choosing: tuple[
+        str, ...
+    ] = ()  # seats that have taken an answer back, and whose orders wait until they give another
+    undone: tuple[tuple[int, int], ...] = ()  # for each take-back, the entry that it went back to, and its own
+    sheets_wanted: tuple[str, ...] = ()  # fighters whose players have yet to bring their sheets
 
     def copy(self) -> "FightRecord":
         clocks = deepcopy(self.clocks) if self.arrangement.clock else self.clocks

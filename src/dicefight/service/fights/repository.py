@@ -23,7 +23,7 @@ from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.play import clocks, standing_orders
 from dicefight.store import fights as stored
 
-_FIGHTS_IN_MEMORY, _ENTRIES_IN_MEMORY = 1000, 3
+_FIGHTS_IN_MEMORY, _ENTRIES_IN_MEMORY = 1000, 8
 NO_SUCH_FIGHT = "There is no such fight. Check that the whole link was copied, and sign in if the fight is private."
 
 

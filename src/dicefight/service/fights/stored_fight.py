@@ -1,6 +1,6 @@
 """A stored fight, loaded: its set-up, its record and the match as it stands."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -18,6 +18,7 @@ from dicefight.core.engine.position import Position
 from dicefight.core.engine.situation import Seating
 from dicefight.core.moves import menu
 from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.sheets import Sheet
 from dicefight.core.rules.state import Fighter, FightState
 from dicefight.core.story.cards import Card
 from dicefight.core.story.events import Event, Halted, Restarted, Ruled, SeedSealed, TakenBack
@@ -26,13 +27,15 @@ from dicefight.core.text.names import REFEREE
 from dicefight.core.text.words import listed
 from dicefight.rulebooks import rulebook
 from dicefight.service.errors import ConflictError, ForbiddenError
+from dicefight.service.fights import waiting
 from dicefight.service.fights.events import AROUND, TimedOut
 from dicefight.service.fights.record import HOST, FightRecord, Player, Ticket
+from dicefight.service.fights.veils import veil_card, veil_ruling
 from dicefight.store.accounts import Account
 
 Status = Literal["challenge", "declined", "live", "finished"]
 
-_UNTOLD = [line("This cannot be told, through a fault in dicefight. It is stored whole.", tone="note")]
+_UNTOLD = line("This cannot be told, through a fault in dicefight. It is stored whole.", tone="note")
 
 
 @cache
@@ -52,6 +55,7 @@ class StoredFight:
     match: Match | None = None
     new_entries: list[tuple[LogEntry, dict[str, Any] | None]] = field(default_factory=list)
     latest: tuple[LogEntry, ...] = ()  # the last few that were saved, which is what its watchers ask for
+    unveiled: Collection[str] = ()  # in a copy for one reader, the fighters whom that reader runs
 
     def copy(self, now: float) -> "StoredFight":
         return StoredFight(
@@ -75,9 +79,20 @@ class StoredFight:
         return self.match
 
     @property
+    def orders(self) -> waiting.Orders:
+        """The standing orders that are in force."""
+        return waiting.orders_in_force(self.record.orders, self.record.choosing)
+
+    @property
+    def duties(self) -> dict[str, str]:
+        return waiting.duties(self.match, self.orders) if self.match else {}
+
+    @property
     def waiting_on(self) -> list[str]:
         if self.match or self.record.declined:
-            return list(self.match.duties) if self.match else []
+            return list(self.duties)
+        if self.record.sheets_wanted:
+            return list(self.record.sheets_wanted)
         players, referee = self.record.players, self.record.referee
         undecided = [player.seats[0] for player in players if not player.referees and not player.accepted]
         return undecided or [seat for seat in referee.seats if seat not in referee.fighters]
@@ -85,9 +100,11 @@ class StoredFight:
     @property
     def awaiting(self) -> str:
         if self.match:
-            return self.match.awaiting
+            return self.match.waiting_for(self.duties)
         if self.record.declined:
             return "This bout is not to be fought." if self.record.billing else "The challenge was declined."
+        if self.record.sheets_wanted:
+            return f"Waiting for a sheet from {listed(self.record.sheets_wanted)}."
         if self.waiting_on[0] in self.record.referee.seats:
             return "Waiting for the announcer's order." if self.record.billing else "Waiting for the referee's word."
         return f"Waiting for {listed(self.waiting_on)} to {'step out' if self.record.billing else 'accept'}."
@@ -107,12 +124,16 @@ class StoredFight:
     @property
     def computer_seat(self) -> str:
         """The seat that the computer is to speak for now, if any."""
-        if not (self.match and self.record.arrangement.computer_runs):
+        if not self.match:
             return ""
-        asked = [each.fighter.name for each in self.match.questions]
-        return next(
-            (seat for seat in (*asked, *self.waiting_on) if self.record.players[self.record.holder(seat)].computer), ""
-        )
+        if handed := [each.name for each in self.match.fight.fighters if each.by_computer]:
+            asked = () if self.match.position.proposal else self.match.open_topics
+            if seat := next((each for each in asked if each in handed), ""):
+                return seat
+        if not self.record.arrangement.computer_runs:
+            return ""
+        seats = (*(each.fighter.name for each in self.match.questions), *self.match.duties)
+        return next((seat for seat in seats if self.record.players[self.record.holder(seat)].computer), "")
 
     @property
     def report(self) -> str:
@@ -128,20 +149,67 @@ class StoredFight:
     @property
     def asked(self) -> set[int]:
         """The players who must answer now, or may."""
-        return {self.record.holder(seat) for seat in (self.match.asked if self.match else self.waiting_on)}
+        if not self.match:
+            return {self.record.holder(seat) for seat in self.waiting_on}
+        may = [each.fighter.name for each in self.match.questions if not each.must]
+        return {self.record.holder(seat) for seat in (*self.duties, *may) if not self.is_the_computers(seat)}
+
+    def is_the_computers(self, seat: str) -> bool:
+        """Whether the referee has handed the seat to the computer, which makes its moves but agrees to nothing."""
+        if not self.match or self.match.position.proposal:
+            return False
+        return any(each.by_computer and each.name == seat for each in self.match.fight.fighters)
 
     def key(self, seat: str) -> int:
         return self.record.keys.get(seat, (0, ""))[0]
 
-    def story(self, entry: LogEntry) -> list[Line]:
-        teller = narrator(self.setup.rulebook.key)
-        events = entry.events
+    def seen_by(self, ticket: Ticket | None) -> "StoredFight":
+        """The fight as one player may see it. Without this, it is as a spectator may."""
+        if not ticket or not self.veiled:
+            return self
+        player = self.player(ticket)
+        return replace(self, unveiled=tuple(self.veiled) if player.referees else player.seats)
+
+    @property
+    def veiled(self) -> list[str]:
+        """The fighters whose numbers are kept from this reader. Nothing is, once the fight is over."""
+        if self.match and self.match.fight.result:
+            return []
+        names = self.match.fight.veiled if self.match else self.record.arrangement.hidden
+        return [name for name in names if name not in self.unveiled]
+
+    def require_unveiled(self, what: str) -> None:
+        if self.veiled:
+            raise ForbiddenError(f"The referee is hiding some numbers, so {what} must wait until the fight is over.")
+
+    def told(self, entry: LogEntry) -> list[tuple[Event | None, Line]]:
+        """An entry's events, each with its line of the story."""
+        teller, veiled, stored = narrator(self.setup.rulebook.key), self.veiled, entry.events
         if entry.event(TimedOut):  # a forfeit by the clock is played as a ruling, which no referee made
-            events = [each for each in events if each["event"] != Ruled.tag]
-        return contained(lambda: [teller.narrate(teller.load(event)) for event in events], _UNTOLD)
+            stored = [each for each in stored if each["event"] != Ruled.tag]
+
+        def tell() -> list[tuple[Event | None, Line]]:
+            events = (veil_ruling(teller.load(each), veiled) for each in stored)
+            return [(each, said) for each in events if (said := teller.narrate(each).veiling(veiled)).spans]
+
+        return contained(tell, [(None, _UNTOLD)])
+
+    def story(self, entry: LogEntry) -> list[Line]:
+        return [said for _, said in self.told(entry)]
 
     def card(self, fight: FightState[Any], fighter: Fighter) -> Card:
-        return contained(partial(self.setup.rulebook.card, fight, fighter), Card())
+        card = contained(partial(self.setup.rulebook.card_of, fight, fighter), Card())
+        return veil_card(card) if fighter.name in self.veiled else card
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        """Every sheet that this reader may see."""
+        return [each for each in self.setup.sheets_of(self.fight) if each.name not in self.veiled]
+
+    @property
+    def warnings(self) -> list[str]:
+        veiled = tuple(f"{name}: " for name in self.veiled)
+        return [each for each in self.setup.warnings if not each.startswith(veiled)]
 
     def new_match(self, recall: Callable[[int], Position]) -> Match:
         return Match(self.setup, self._dice(), self._seating(), recall)
@@ -209,6 +277,11 @@ class StoredFight:
         record.last_entry, record.last_hash, record.context = entry.number, entry.hash, record.context | changed
         if step.position:
             record.position_entry, record.counter = entry.number, self.playing.dice.counter
+        if back := entry.event(TakenBack):
+            record.undone += ((back["to"], entry.number),)
+            record.choosing = tuple(sorted({*record.choosing, back["who"]} & record.orders.keys()))
+        elif step.move and step.move.topic in self.setup.rulebook.topics:
+            record.choosing = tuple(seat for seat in record.choosing if seat != step.move.seat)
         if step.position or step.move:
             self._turn_keys(
                 entry, every=any(isinstance(event, TakenBack | Restarted | Halted) for event in step.events)

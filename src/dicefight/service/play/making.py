@@ -4,18 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dicefight.core.dice.faces import Seed
+from dicefight.core.engine import log
 from dicefight.core.engine.log import LogEntry, context_of
 from dicefight.core.engine.match import Match
 from dicefight.core.moves.latecomers import read_sheets
 from dicefight.core.moves.offers import Move
 from dicefight.core.rules.setup import read_sheet
 from dicefight.core.rules.sheets import in_full
-from dicefight.core.story.events import Event
+from dicefight.core.story.events import Event, Proposed, Reported, Ruled, Said
 from dicefight.core.text.names import REFEREE
-from dicefight.service.fights.events import FromTheLog, LatecomerProposed
+from dicefight.service.fights.events import FromTheLog, LatecomerProposed, WouldUndo
 from dicefight.service.fights.stored_fight import Change
 from dicefight.service.play import carried, clocks
 from dicefight.service.setting_up.seating import seat_latecomers
+from dicefight.store import fights as stored
 
 
 def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key: int | None = None) -> LogEntry:
@@ -35,7 +37,7 @@ def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key
         isinstance(each, Move) for each in earlier.answers
     ):
         stored_fight.record.turn_entry = stored_fight.next_entry
-    proposed = _proposed_latecomers(match, step.move) if step.move.verb == "join" and match.position.proposal else ()
+    proposed = _particulars(change, step.move) if match.position.proposal and not earlier.proposal else ()
     entry = stored_fight.write(replace(step, events=[*step.events, *proposed]), text, before, key, context)
     if len(match.fight.latecomers) > len(latecomers):
         known = {*stored_fight.setup.names, *(sheet["name"] for sheet in latecomers)}
@@ -44,6 +46,30 @@ def make(change: Change, seat: str, text: str, before: Sequence[Event] = (), key
         seat_latecomers(stored_fight, arriving, sponsor)
     carried.keep(change, burdens, by_referee=decides and not stored_fight.record.arrangement.solo)
     return entry
+
+
+def _particulars(change: Change, request: Move) -> Iterator[Event]:
+    """Spells a request out, for the players who are asked to agree to it."""
+    stored_fight = change.stored_fight
+    if request.verb == "join":
+        yield from _proposed_latecomers(stored_fight.playing, request)
+    elif request.verb == "take-back":
+        after = stored_fight.playing.position.undo[request.seat]
+        yield WouldUndo(moves_in(stored.log(change.connection, stored_fight.id, after, stored_fight.record.last_entry)))
+
+
+def moves_in(entries: Sequence[LogEntry]) -> tuple[str, ...]:
+    """Names the moves, rulings and reported dice among the entries that still stand. No number is given away."""
+    named = []
+    for entry in log.standing(entries):
+        words = (entry.event(Said) or {}).get("words", "")
+        if entry.event(Ruled):
+            named.append("a ruling")
+        elif entry.event(Reported):
+            named.append(f"{entry.seat}'s roll")
+        elif words and words not in ("agree", "refuse") and not entry.event(Proposed):
+            named.append(f"{entry.seat}'s {words}")
+    return tuple(named)
 
 
 def _proposed_latecomers(match: Match, request: Move) -> Iterator[LatecomerProposed]:

@@ -4,10 +4,11 @@ from functools import partial
 
 from dicefight.core.dice.pasted import cleaned
 from dicefight.core.engine.log import LogEntry
-from dicefight.core.moves import grammar
+from dicefight.core.moves import grammar, ruling_offers
+from dicefight.core.text.names import REFEREE
 from dicefight.service.context import Fights
 from dicefight.service.errors import ConflictError
-from dicefight.service.fights.record import Ticket
+from dicefight.service.fights.record import Player, Ticket
 from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.play import standing_orders
 from dicefight.service.play.making import carry_in, make
@@ -30,14 +31,16 @@ def play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) 
 def _play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None) -> tuple[StoredFight, LogEntry]:
     with fights.changing(ticket.fight_id) as change:
         stored_fight = change.stored_fight
-        check_holds(sit(stored_fight, ticket), seat := meant(stored_fight, ticket, seat))
-        if seat not in stored_fight.playing.seats:
+        player = sit(stored_fight, ticket)
+        check_holds(player, named := meant(stored_fight, ticket, seat))
+        if (seat := speaker(player, named, text)) not in stored_fight.playing.seats:
             raise ConflictError(f"{seat} has not entered the fight yet.")
-        if key is not None and key != stored_fight.key(seat):
+        # A ruling leaves its sender's own key as it was, so a repeat of one is looked for under any key.
+        if key is not None and (key != stored_fight.key(named) or seat != named):
             for earlier in stored.answer_to(change.connection, stored_fight.id, seat, key):
                 if earlier.text == text:
                     return stored_fight, earlier
-            if not _is_emote(text):
+            if key != stored_fight.key(named) and not _is_emote(text):
                 raise ConflictError(
                     f"The fight has moved on, so that move was not made. {stored_fight.awaiting}".strip()
                 )
@@ -46,6 +49,11 @@ def _play(fights: Fights, ticket: Ticket, seat: str, text: str, key: int | None)
         carry_in(change)
         entry = make(change, seat, text, key=key)
     return stored_fight, entry
+
+
+def speaker(player: Player, seat: str, text: str) -> str:
+    """The seat that a move is made for. A referee's ruling is the referee's, also while their monster is to move."""
+    return REFEREE if player.referees and ruling_offers.is_ruling(text) else seat
 
 
 def _is_emote(text: str) -> bool:

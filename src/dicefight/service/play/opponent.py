@@ -1,5 +1,6 @@
 """The computer's seats in stored fights."""
 
+from dicefight.core.moves.stock_moves import random_roll
 from dicefight.odds import jobs
 from dicefight.service.background.odds_pool import OddsPool
 from dicefight.service.context import Fights
@@ -13,7 +14,9 @@ def answer(fights: Fights, odds_pool: OddsPool, fight_id: str) -> None:
         return
     position = stored_fight.playing.position
     text: str | None = "agree"
-    if not position.proposal:
+    if wanted := None if position.proposal else stored_fight.playing.wanted(seat):
+        text = random_roll(wanted)
+    elif not position.proposal:
         key = stored_fight.id, stored_fight.revision
         text = odds_pool.ask(key, jobs.move_of, jobs.Written.of(stored_fight.setup), position, seat).result()
     with fights.changing(fight_id) as change:

@@ -9,6 +9,7 @@ from dicefight.core.moves.stock_moves import stock_move
 from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.text.words import listed, quoted
 from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.fights.waiting import holding_up
 from dicefight.service.revisions import revision_of
 
 
@@ -34,17 +35,14 @@ def next_answer(stored_fight: StoredFight) -> tuple[str, str] | None:
     match, orders = stored_fight.match, stored_fight.record.orders
     if not match or not orders:
         return None
-    return _ordered_answer(match, orders)
+    return _ordered_answer(match, stored_fight.orders)
 
 
 def _ordered_answer(match: Match, orders: Mapping[str, Mapping[str, str]]) -> tuple[str, str] | None:
-    questions = match.questions
-    # The fight does not wait for a teammate who could step in, so an order must, or they would never get the chance.
-    may_step_in = {question.fighter.side for question in questions if not question.must}
-    for question in questions:
+    for question in match.questions:
         seat, topic = question.fighter.name, question.topic
         order = orders.get(seat, {}).get(topic)
-        if not order or (question.must and question.fighter.side in may_step_in):
+        if not order or holding_up(match, question):
             continue
         text = stock_move(match, seat, topic, order)
         if not text and not question.must:

@@ -25,7 +25,7 @@ def enforce(fights: Fights, fight_id: str) -> None:
             # Those who merely may speak go first, since a standing order may be waiting only for them.
             late = [seat for seat, timer in kept.timers.items() if timer.due <= now]
             if late:
-                _time_out(change, min(late, key=stored_fight.waiting_on.__contains__))
+                _time_out(change, min(late, key=stored_fight.playing.duties.__contains__))
 
 
 def _warn(change: Change, now: float) -> None:
@@ -39,7 +39,7 @@ def _warn(change: Change, now: float) -> None:
 def _time_out(change: Change, seat: str) -> None:
     stored_fight, kept = change.stored_fight, change.stored_fight.record.clocks
     missed = 0
-    if seat in stored_fight.waiting_on:
+    if seat in stored_fight.playing.duties:
         missed = kept.misses[seat] = kept.misses.get(seat, 0) + 1
     if missed >= clocks.MISSES_TO_FORFEIT:
         ruling = f'forfeit "{seat}" | out of time {missed} times in a row'

@@ -7,6 +7,7 @@ from typing import Any
 from dicefight.core.engine.log import context_of, opening_context
 from dicefight.core.errors import SetupError
 from dicefight.core.rules.setup import Setup
+from dicefight.core.rules.sheets import key_of
 from dicefight.core.text.names import find_name
 from dicefight.core.text.words import listed
 from dicefight.service import tokens
@@ -17,8 +18,9 @@ from dicefight.service.fights.fair_dice import stir
 from dicefight.service.fights.record import HOST, Arrangement, FightRecord, Player, Ticket
 from dicefight.service.fights.stored_fight import Change, StoredFight
 from dicefight.service.play import clocks, making
+from dicefight.service.revisions import check_revision, revision_of
 from dicefight.service.setting_up.seating import seat_players
-from dicefight.service.setting_up.seats import sit
+from dicefight.service.setting_up.seats import check_holds, sit
 from dicefight.store import fights as stored
 from dicefight.store.pushes import NOTICES, Notice
 
@@ -41,25 +43,38 @@ class Parties:
 
 
 _BY_LINKS = Parties()
+_HOSTS_KEYS = ("name", "team", "summon_of")
 
 
 def create(
-    fights: Fights, setup: Setup, arrangement: Arrangement, parties: Parties = _BY_LINKS, house_rules: str = ""
+    fights: Fights,
+    setup: Setup,
+    arrangement: Arrangement,
+    parties: Parties = _BY_LINKS,
+    house_rules: str = "",
+    sheets_wanted: Sequence[str] = (),
 ) -> Created:
     clocks.checked(arrangement.clock)
-    refereed, computed = (
+    refereed, computed, surprised, hidden = (
         tuple(find_name(name, setup.names) for name in names)
-        for names in (arrangement.referee_runs, arrangement.computer_runs)
+        for names in (arrangement.referee_runs, arrangement.computer_runs, arrangement.surprised, arrangement.hidden)
     )
     if {each.name for each in setup.sheets if not each.owner} <= set(computed):
         raise SetupError("The computer cannot run every fighter. To watch it fight itself, use the balance lab.")
-    arrangement = replace(arrangement, referee_runs=refereed, computer_runs=computed)
+    arrangement = replace(
+        arrangement, referee_runs=refereed, computer_runs=computed, surprised=surprised, hidden=hidden
+    )
     players = seat_players(setup, arrangement, parties.accounts)
     fighting = arrangement.referee_fights or bool(parties.characters.keys() & players[-1].seats)
     arrangement = replace(arrangement, referee_fights=fighting and not arrangement.solo)
     record = FightRecord(
         arrangement, players, fights.community.new_seed(), house_rules=house_rules, characters=dict(parties.characters)
     )
+    _check_scene(setup, record)
+    linked = {seat for player in players if not (player.referees or player.computer) for seat in player.seats}
+    if unreachable := [name for name in sheets_wanted if name not in linked]:
+        raise SetupError(f"{listed(unreachable)} has no player of their own to bring a sheet. Fill it in here.")
+    record.sheets_wanted = tuple(sheets_wanted)
     host_token = tokens.new_token()
     with fights.creating(setup, record) as change:
         stored_fight = change.stored_fight
@@ -72,6 +87,18 @@ def create(
             stored_fight.change_player(len(players) - 1, replace(players[-1], taken=True, accepted=True))
             _begin(change)
     return Created(stored_fight, host_token)
+
+
+def _check_scene(setup: Setup, record: FightRecord) -> None:
+    arrangement = record.arrangement
+    if (arrangement.surprised or arrangement.hidden) and not setup.rulebook.powers.scenes:
+        raise SetupError(f"{setup.rulebook.title} is a formal contest, with no surprise and no hidden numbers.")
+    if others := [
+        name for name in arrangement.hidden if name not in record.referee.seats or arrangement.referee_fights
+    ]:
+        raise SetupError(
+            f"The numbers of {listed(others)} can be hidden only by a referee who runs them, and is no player."
+        )
 
 
 def has_link(record: FightRecord, player: Player) -> bool:
@@ -97,6 +124,8 @@ def accept(
         if player.accepted or stored_fight.match:
             return
         _check_open(stored_fight, terms)
+        if stored_fight.record.sheets_wanted:
+            raise ConflictError(f"The terms are not whole yet. {stored_fight.awaiting}")
         if not player.fighters:
             raise ConflictError("The referee does not accept the fight, but gives the word to begin it.")
         if refused := [each for each in stored_fight.setup.consents if each.key not in consents]:
@@ -137,7 +166,32 @@ def amend(
         player = sit(stored_fight, ticket)
         _check_open(stored_fight, terms)
         _check_own_terms(stored_fight)
+        stored_fight.seen_by(ticket).require_unveiled("a change to the whole terms")
         _change_terms(stored_fight, player, sheets, options)
+
+
+def sheet_revision(stored_fight: StoredFight, seat: str) -> str:
+    return revision_of([each.written() for each in stored_fight.setup.sheets if each.name == seat])
+
+
+def bring_sheet(
+    fights: Fights, ticket: Ticket, seat: str, sheet: Mapping[str, Any], revision: str | None = None
+) -> None:
+    """Gives one of the player's own fighters a sheet, before the fight. The name and the team stay the host's."""
+    with fights.changing(ticket.fight_id) as change:
+        stored_fight, record = change.stored_fight, change.stored_fight.record
+        check_holds(player := sit(stored_fight, ticket), seat)
+        _check_open(stored_fight)
+        _check_own_terms(stored_fight)
+        check_revision(revision, sheet_revision(stored_fight, seat), f"{seat}'s sheet")
+        given = {key: value for key, value in sheet.items() if key_of(key) not in _HOSTS_KEYS}
+        written = stored_fight.setup.written()
+        sheets = [
+            given | {key: each[key] for key in _HOSTS_KEYS if key in each} if each["name"] == seat else each
+            for each in written["fighters"]
+        ]
+        _change_terms(stored_fight, player, sheets, written["options"])
+        record.sheets_wanted = tuple(name for name in record.sheets_wanted if name != seat)
 
 
 def give_the_word(fights: Fights, ticket: Ticket) -> None:
@@ -156,6 +210,8 @@ def give_the_word(fights: Fights, ticket: Ticket) -> None:
 def may_begin(stored_fight: StoredFight) -> bool:
     """Whether the referee's word would begin the fight now."""
     record = stored_fight.record
+    if record.sheets_wanted:
+        return False
     accounts = record.billing or any(player.account and not player.referees for player in record.players)
     return _all_accepted(stored_fight) or not (
         stored_fight.setup.rulebook.needs_everyone or record.arrangement.referee_fights or accounts
@@ -199,6 +255,14 @@ def _change_terms(
     ]
     if changed:
         stored_fight.setup = new
+        brought = {
+            after.name
+            for before, after in zip(old.sheets, new.sheets, strict=True)
+            if before.written() != after.written()
+        }
+        stored_fight.record.sheets_wanted = tuple(
+            each for each in stored_fight.record.sheets_wanted if each not in brought
+        )
         stored_fight.record.terms += 1
         if was != now:
             stored_fight.record.house_rules = ""
@@ -214,4 +278,7 @@ def _begin(change: Change, by_referee: bool = False) -> None:
     began = Began(arrangement.solo, arrangement.table_dice, by_referee)
     context = opening_context(stored_fight.setup) | context_of(stored_fight.match)
     stored_fight.write(stored_fight.match.begin(stored_fight.next_entry), before=[began], context=context)
+    for names, ruling in ((arrangement.hidden, "set {} numbers hidden"), (arrangement.surprised, "surprise {}")):
+        if names:
+            making.impose(change, ruling.format(" ".join(f'"{name}"' for name in names)) + " | as it was set up")
     making.carry_in(change)

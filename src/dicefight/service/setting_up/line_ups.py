@@ -32,12 +32,21 @@ class LineUp:
     house_rules: str = ""
     arrangement: Arrangement = field(default_factory=Arrangement)
     referee: str = ""  # an account's name
+    sheets_wanted: Sequence[str] = ()  # fighters whose players will bring their own
 
 
 def challenge(fights: Fights, line_up: LineUp, by: Account | None, address: str) -> Created:
     if by is None and (line_up.referee or any("character" in each for each in line_up.fighters)):
         raise UnknownVisitorError("Sign in to challenge a stored character, or to name a referee.")
+    check_may_use(fights.community, line_up.fighters, by)
     return agreed(fights, line_up, by.id if by else address, by)
+
+
+def check_may_use(community: Community, fighters: Sequence[Mapping[str, Any]], by: Account | None) -> None:
+    """Refuses a character that is in someone else's bestiary."""
+    for each in fighters:
+        if "character" in each:
+            characters.visible(community, str(each["character"]), by)
 
 
 def set_up(community: Community, line_up: LineUp) -> tuple[Setup, list[Character | None], str]:
@@ -63,7 +72,7 @@ def agreed(fights: Fights, line_up: LineUp, who: str, by: Account | None = None)
         holders[REFEREE] = by.id
     rate_limits.NEW_FIGHTS.count(community, who)
     parties = Parties(holders, {name: character.id for name, character in seated.items()})
-    return challenges.create(fights, setup, arrangement, parties, label)
+    return challenges.create(fights, setup, arrangement, parties, label, line_up.sheets_wanted)
 
 
 def _character(community: Community, fighter: Mapping[str, Any]) -> Character | None:

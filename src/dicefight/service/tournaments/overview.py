@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from dicefight.brackets.pairings import NOBODY, Format, Layout, Pairing, ranked
 from dicefight.core.rules.sheets import as_text
+from dicefight.core.text.words import counted
 from dicefight.service.community import Community
 from dicefight.service.tournaments.boards import Board
 from dicefight.service.tournaments.organising import Held, reading
@@ -117,6 +118,16 @@ class Overview:
     takes_entries: bool
     you_organise: bool
     brackets: list[BracketShown]
+
+    @property
+    def summary(self) -> str:
+        """How the tournament stands, for the preview of a link."""
+        told = ["Sign-up is open."] if self.takes_entries else []
+        for each in self.brackets:
+            playing = next((bout.title for bout in each.bouts if bout.status in ("ready", "live")), "")
+            state = f"won by {each.champion}" if each.champion else playing or counted(len(each.entries), "entrant")
+            told.append(f"{each.plan.name[:1].upper()}{each.plan.name[1:]}: {state}.")
+        return " ".join(told)[:300]
 
 
 def overview(community: Community, tournament_id: str, reader: Account | None = None) -> Overview:

@@ -23,6 +23,7 @@ class CharacterOut(BaseModel):
     name: str
     owner: str
     retired: bool
+    private: bool
     sheets: dict[str, dict[str, Any]] = Field(description="By rulebook.")
     carried: dict[str, float] = Field(description="What follows it from earlier fights, and until when.")
     revision: str
@@ -40,6 +41,7 @@ class NameIn(Body):
 class ChangeIn(Body):
     name: str | None = None
     retired: bool | None = None
+    private: bool | None = Field(None, description="Whether only its owner sees it.")
 
 
 def _out(visit: Visit, *found: Character) -> list[CharacterOut]:
@@ -50,6 +52,7 @@ def _out(visit: Visit, *found: Character) -> list[CharacterOut]:
             name=each.name,
             owner=owners[each.account_id],
             retired=each.retired,
+            private=each.private,
             sheets=each.sheets,
             revision=characters.revision(each),
             carried=characters.burdens(visit.community, each),
@@ -72,12 +75,14 @@ def create_character(visit: Visiting, account: SignedIn, body: NameIn) -> Charac
 
 @router.get("/{character_id}")
 def read_character(visit: Visiting, character_id: str) -> CharacterOut:
-    return _out(visit, characters.read(visit.community, character_id))[0]
+    return _out(visit, characters.visible(visit.community, character_id, visit.account))[0]
 
 
 @router.get("/{character_id}/record")
 def read_record(visit: Visiting, character_id: str, before: float | None = None) -> RecordOut:
-    tally, fought = lobby.record(visit.community, characters.read(visit.community, character_id), visit.account, before)
+    tally, fought = lobby.record(
+        visit.community, characters.visible(visit.community, character_id, visit.account), visit.account, before
+    )
     return RecordOut(tally=tally, fights=fought)
 
 
@@ -85,7 +90,10 @@ def read_record(visit: Visiting, character_id: str, before: float | None = None)
 def change_character(
     visit: Visiting, account: SignedIn, character_id: str, body: ChangeIn, revision: Revision = None
 ) -> CharacterOut:
-    return _out(visit, characters.change(visit.community, account, character_id, body.name, body.retired, revision))[0]
+    return _out(
+        visit,
+        characters.change(visit.community, account, character_id, body.name, body.retired, revision, body.private),
+    )[0]
 
 
 @router.put("/{character_id}/sheets/{rules}")

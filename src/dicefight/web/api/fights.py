@@ -101,20 +101,21 @@ def read_entries(visit: Visiting, stored_fight: Watching, after: After) -> list[
 
 
 @router.get("/{fight_id}/live", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
-async def follow_entries(visit: Visiting, stored_fight: Watching, after: After, token: Bearer) -> Response:
+async def follow_entries(
+    visit: Visiting, stored_fight: Watching, after: After, token: Bearer, ticket: MaybeSeated
+) -> Response:
     """Each entry past `after` or Last-Event-ID, as it is made."""
 
     def admitted() -> bool:
-        return bool(ticket_if_any(visit.fresh(), stored_fight.id, token) or visit.account)
+        again = visit.fresh()
+        return ticket_if_any(again, stored_fight.id, token) == ticket and bool(ticket or again.account)
 
-    audience = Audience("api", _as_events)
-    if token and stored_fight.record.arrangement.visibility == "private":
-        audience = Audience(("api", token.credentials), _as_events, admitted)
+    def draw(now: StoredFight, entries: list[LogEntry]) -> tuple[bytes, None]:
+        told = (event(EntryOut.of(now.seen_by(ticket), each).model_dump_json(), each.number) for each in entries)
+        return b"".join(told), None
+
+    audience = Audience(("api", token.credentials), draw, admitted) if token else Audience("api", draw)
     return Stream(follow(visit.fights, stored_fight.id, after, audience))
-
-
-def _as_events(stored_fight: StoredFight, entries: list[LogEntry]) -> bytes:
-    return b"".join(event(EntryOut.of(stored_fight, each).model_dump_json(), each.number) for each in entries)
 
 
 @router.post("/{fight_id}/take")

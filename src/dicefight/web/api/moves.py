@@ -37,7 +37,7 @@ async def make_move(request: Request, fight_id: str, token: Bearer, body: MoveIn
         stored_fight, entry = moves.play(visit.fights, ticket, body.seat, body.move, body.key)
         keys = {seat: stored_fight.key(seat) for seat in stored_fight.player(ticket).seats}
         made = MovedOut(
-            entry=EntryOut.of(stored_fight, entry),
+            entry=EntryOut.of(stored_fight.seen_by(ticket), entry),
             status=stored_fight.status,
             waiting_on=stored_fight.waiting_on,
             keys=keys,

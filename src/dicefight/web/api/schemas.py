@@ -1,5 +1,6 @@
 """What the API says about a fight."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,6 +10,7 @@ from dicefight.core.engine.log import LogEntry
 from dicefight.core.moves.offers import Choice, Number, Offer, Option, Word
 from dicefight.core.story.cards import Card
 from dicefight.core.story.spans import Span
+from dicefight.core.text.names import REFEREE
 from dicefight.service.context import Fights
 from dicefight.service.fights import fair_dice
 from dicefight.service.fights.record import Arrangement, Ticket
@@ -103,6 +105,8 @@ class FightOut(BaseModel):
 
     @classmethod
     def of(cls, fights: Fights, stored_fight: StoredFight, ticket: Ticket | None) -> "FightOut":
+        stored_fight = stored_fight.seen_by(ticket)
+        veiled = stored_fight.veiled
         setup, record, fight, match = stored_fight.setup, stored_fight.record, stored_fight.fight, stored_fight.match
         yours = [
             SeatOut(
@@ -120,8 +124,11 @@ class FightOut(BaseModel):
             title=setup.title,
             rules=setup.rulebook.key,
             options=setup.options.written(),
-            sheets=[sheet.written() for sheet in setup.sheets_of(fight)],
-            warnings=setup.warnings,
+            sheets=[
+                {"name": each.name, "team": each.team} if each.name in veiled else each.written()
+                for each in setup.sheets_of(fight)
+            ],
+            warnings=stored_fight.warnings,
             arrangement=record.arrangement,
             terms=record.terms,
             consents={consent.key: consent.question for consent in setup.consents},
@@ -132,7 +139,9 @@ class FightOut(BaseModel):
             waiting_on=stored_fight.waiting_on,
             awaiting=stored_fight.awaiting,
             order=fight.order,
-            fighters={each.name: setup.rulebook.status(fight, each) for each in fight.fighters},
+            fighters={
+                each.name: {} if each.name in veiled else setup.rulebook.status(fight, each) for each in fight.fighters
+            },
             cards={each.name: stored_fight.card(fight, each) for each in fight.fighters},
             last_entry=record.last_entry,
             last_hash=record.last_hash,
@@ -165,6 +174,12 @@ class EntryOut(BaseModel):
 
     @classmethod
     def of(cls, stored_fight: StoredFight, entry: LogEntry) -> "EntryOut":
+        story = stored_fight.story(entry)
+        if veiled := stored_fight.veiled:  # only the story can be told without the numbers
+            text = "" if entry.seat in (REFEREE, *veiled) else entry.text
+            entry = replace(
+                entry, text=text, events=[], throws=[each for each in entry.throws if each["seat"] not in veiled]
+            )
         return cls(
             number=entry.number,
             at=datetime.fromtimestamp(entry.at, UTC),
@@ -173,7 +188,5 @@ class EntryOut(BaseModel):
             throws=entry.throws,
             events=entry.events,
             hash=entry.hash,
-            story=[
-                LineOut(text=x.plain, spans=list(x.spans), tone=x.tone, rule=x.rule) for x in stored_fight.story(entry)
-            ],
+            story=[LineOut(text=x.plain, spans=list(x.spans), tone=x.tone, rule=x.rule) for x in story],
         )

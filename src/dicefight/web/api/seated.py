@@ -35,8 +35,8 @@ async def _seated(ticket: MaybeSeated) -> Ticket:
     return seat_of(ticket)  # async, or FastAPI would change threads for it
 
 
-def _stored_fight(visit: Visiting, fight_id: str, _: MaybeSeated) -> StoredFight:
-    return visit.fights.read(fight_id)
+def _stored_fight(visit: Visiting, fight_id: str, ticket: MaybeSeated) -> StoredFight:
+    return visit.fights.read(fight_id).seen_by(ticket)
 
 
 def _by_token(visit: Visiting, token: Bearer) -> Ticket:

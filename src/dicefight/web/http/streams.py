@@ -18,7 +18,8 @@ from dicefight.service.context import Fights
 from dicefight.service.errors import ForbiddenError
 from dicefight.service.fights.stored_fight import StoredFight
 
-Draw = Callable[[StoredFight, list[LogEntry]], bytes]
+# Gives what to send, and the entry after which the next drawing is to begin.
+Draw = Callable[[StoredFight, list[LogEntry]], tuple[bytes, int | None]]
 EntryNumber = Annotated[int, Query(ge=0, lt=2**31)]
 
 PAGE = 200  # entries at a time
@@ -91,14 +92,15 @@ async def follow(fights: Fights, fight_id: str, after: int, audience: Audience) 
 
     Nothing queues for a slow reader. The stream ends when its reader may no longer see the fight.
     """
-    watchers, loop, revision = fights.community.watchers, asyncio.get_running_loop(), None
+    watchers, loop, revision, sent = fights.community.watchers, asyncio.get_running_loop(), None, after
 
-    def drawn(after: int) -> tuple[StoredFight, int, bytes]:
+    def drawn(after: int) -> tuple[StoredFight, int, bytes, int]:
         stored_fight, entries = catch_up(fights, fight_id, after, watchers.revision(fight_id))
         # Asked second, so that nothing that was written after a ban can be in what is sent.
         if audience.admitted and not audience.admitted():
             raise ForbiddenError("This reader's seat has changed.")
-        return stored_fight, entries[-1].number if entries else after, audience.draw(stored_fight, entries)
+        reached, (events, resume) = entries[-1].number if entries else after, audience.draw(stored_fight, entries)
+        return stored_fight, reached, events, reached if resume is None else resume
 
     async with aclosing(_wakings(watchers, fight_id)) as wakings:
         async for changed in wakings:
@@ -111,16 +113,16 @@ async def follow(fights: Fights, fight_id: str, after: int, audience: Audience) 
             if key not in shared:
                 shared[key] = loop.run_in_executor(_DRAWING, drawn, after)
             try:
-                stored_fight, reached, events = await asyncio.shield(shared[key])
+                stored_fight, reached, events, resume = await asyncio.shield(shared[key])
             except DicefightError:
                 shared.pop(key, None)
                 return  # the reader connects again, and either goes on from where it was or is told why not
-            if events and (reached > after or stored_fight.revision != revision or audience.shows_time):
+            if events and (reached > sent or stored_fight.revision != revision or audience.shows_time):
                 yield events
             elif not changed:
                 yield KEEPALIVE_COMMENT
-            revision, after = stored_fight.revision, reached
-            if changed and after < stored_fight.record.last_entry:
+            revision, sent, after = stored_fight.revision, reached, resume
+            if changed and sent < stored_fight.record.last_entry:
                 changed.set()
 
 

@@ -7,8 +7,9 @@ from dicefight.service.accounts import accounts, characters
 from dicefight.service.fights import lobby
 from dicefight.store.characters import Character
 from dicefight.web.http.once import page_router
-from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.draft import Draft
 from dicefight.web.presenters.posted import Posting
+from dicefight.web.presenters.sheet_row import Row
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = page_router("/characters")
@@ -31,7 +32,7 @@ def add_character(visit: Visiting, account: SignedIn, posted: Posting) -> Respon
 
 @router.get("/{character_id}")
 def character_page(visit: Visiting, character_id: str, before: float | None = None) -> Response:
-    character = characters.read(visit.community, character_id)
+    character = characters.visible(visit.community, character_id, visit.account)
     tally, fought = lobby.record(visit.community, character, visit.account, before)
     return visit.page(
         "account/character.html",
@@ -50,15 +51,26 @@ def character_page(visit: Visiting, character_id: str, before: float | None = No
 def change_character(visit: Visiting, account: SignedIn, character_id: str, posted: Posting) -> Response:
     with visit.trying():
         characters.change(
-            visit.community, account, character_id, posted["name"], posted["retired"] == "on", posted.revision
+            visit.community,
+            account,
+            character_id,
+            posted["name"],
+            posted["retired"] == "on",
+            posted.revision,
+            posted["private"] == "on",
         )
         return see(f"/characters/{character_id}")
     return character_page(visit, character_id)
 
 
 def _sheet_page(visit: Visit, character: Character, row: Row) -> Response:
-    row.left_out = characters.keys_not_kept(row.rulebook)
-    return visit.page("account/sheet.html", character=character, row=row, revision=characters.revision(character))
+    row.is_open, row.left_out = True, characters.keys_not_kept(row.rulebook)
+    return visit.page(
+        "account/sheet.html",
+        character=character,
+        row=row.opened_at(visit.problems, 1),
+        revision=characters.revision(character),
+    )
 
 
 @router.get("/{character_id}/sheets/{rules}")

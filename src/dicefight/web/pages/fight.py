@@ -4,14 +4,14 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
 from fastapi import Response
 from fastapi.responses import JSONResponse
 
 from dicefight.core.engine.log import LogEntry
 from dicefight.core.errors import DicefightError, MoveError
-from dicefight.core.moves.latecomers import write_join
-from dicefight.core.text.names import REFEREE, find_speaker, has_speaker
+from dicefight.core.text.names import find_speaker, has_speaker
 from dicefight.service.fights import fair_dice
 from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.play import moves, timeouts
@@ -22,7 +22,7 @@ from dicefight.web.http.streams import PAGE, After, Audience, EntryNumber, Strea
 from dicefight.web.pages.account import change_subscription
 from dicefight.web.pages.new_links import NewLinks, show
 from dicefight.web.pages.seated import Seated, Viewing, both, view_of
-from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.dock import Step
 from dicefight.web.presenters.posted import Posted, Posting
 from dicefight.web.presenters.view import View
 from dicefight.web.site import Visit, Visiting, see
@@ -31,15 +31,21 @@ router = page_router()
 _ENTRIES_SHOWN = 100
 
 
-def _page(visit: Visit, view: View, before: int = 0, status: int = 200, **form: str) -> Response:
+def _page(visit: Visit, view: View, before: int = 0, status: int = 200, error: str = "") -> Response:
     last = min(before - 1, view.stored_fight.record.last_entry) if before else view.stored_fight.record.last_entry
     entries = visit.fights.log(view.stored_fight, max(0, last - _ENTRIES_SHOWN), last)
-    return visit.page("fight/fight.html", status, view=view, entries=entries, earlier=bool(before), form=form)
+    return visit.page("fight/fight.html", status, view=view, entries=entries, earlier=bool(before), error=error)
 
 
 @both(router, "GET")
-def fight(visit: Visiting, view: Viewing, before: EntryNumber = 0) -> Response:
-    return _page(visit, view, before)
+def fight(visit: Visiting, view: Viewing, before: EntryNumber = 0, step: str = "") -> Response:
+    return _page(visit, replace(view, step=Step.read(step)), before)
+
+
+@both(router, "GET", "/dock")
+def dock(view: Viewing, step: str = "") -> dict[str, Any]:
+    """The moves at one step, for the page's script."""
+    return {"revision": view.stored_fight.revision, "html": replace(view, step=Step.read(step)).piece("offers")}
 
 
 @both(router, "GET", "/update")
@@ -49,11 +55,9 @@ def update(visit: Visiting, view: Viewing, after: After) -> dict[str, Any]:
 
 @both(router, "GET", "/live")
 async def live(visit: Visiting, view: Viewing, after: After) -> Response:
-    def draw(stored_fight: StoredFight, entries: list[LogEntry]) -> bytes:
-        return event(
-            json.dumps(replace(view, stored_fight=stored_fight).update(entries)),
-            entries[-1].number if entries else None,
-        )
+    def draw(stored_fight: StoredFight, entries: list[LogEntry]) -> tuple[bytes, int | None]:
+        drawn = view.showing(stored_fight).update(entries)
+        return event(json.dumps(drawn), drawn["after"]), drawn["after"]
 
     def admitted() -> bool:
         return view_of(visit.fresh()).viewer == view.viewer
@@ -73,39 +77,62 @@ def _act(visit: Visit, view: View, posted: Posted, action: Callable[[], object])
     except DicefightError as error:
         if visit.scripted:
             raise
-        kept = {"error": str(error), "emote": posted["emote"], "typed": posted["typed"]}
-        return _page(visit, view_of(visit), 0, classify(error)[0], **kept)
+        return _page(visit, _as_posted(view_of(visit), posted), 0, classify(error)[0], error=str(error))
+    step = Step.read(posted["at"])
     if not visit.scripted:
-        return see(view.base)
+        return see(
+            f"{view.base}?{urlencode({'step': Step(card=step.card)})}" if step.card and posted["say"] else view.base
+        )
     stored_fight, entries = catch_up(visit.fights, view.stored_fight.id, posted.number("after") or 0)
-    return JSONResponse(replace(view, stored_fight=stored_fight).update(entries))
+    return JSONResponse(replace(view.showing(stored_fight), step=step).update(entries))
+
+
+def _as_posted(view: View, posted: Posted) -> View:
+    return replace(
+        view, step=Step.read(posted["step" if "step" in posted else "at"]), emote=posted["emote"], typed=posted["typed"]
+    )
 
 
 @both(router, "POST", "/move")
 def move(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
+    if "step" in posted or (posted["do"] == "default" and not posted["default"]):  # a step, taken without the script
+        return _page(visit, _as_posted(view, posted))
+
     def play() -> None:
         seat, text = _spoken(view, posted)
-        if posted["emote"].strip():
-            text += f"{' ' if '|' in text else ' | '}{posted['emote']}"
-        key = posted.number(f"key.{seat}") or 0
+        seat = moves.speaker(view.stored_fight.player(ticket), seat, text)
+        if (prose := posted["reason" if "reason" in posted else "emote"]).strip():
+            text += f"{' ' if '|' in text else ' | '}{prose}"
         try:
-            moves.play(visit.fights, ticket, seat, text, key)
+            moves.play(visit.fights, ticket, seat, text, posted.number(f"key.{seat}") or 0)
         except MoveError as error:
-            error.hint = error.hint if posted["do"] in ("", "typed") else ""  # buttons need no syntax
+            error.hint = error.hint if _pressed(posted) == "typed" else ""  # buttons need no syntax
             raise
 
     return _act(visit, view, posted, play)
 
 
+def _pressed(posted: Posted) -> str:
+    """Names the button that sent the form. Enter sends `default`, which each step gives a meaning."""
+    if posted["say"]:
+        return "say"
+    if posted["do"] == "default" and not posted["typed"].strip():
+        return posted["default"]
+    return "typed" if posted["do"] in ("", "default") else posted["do"]
+
+
 def _spoken(view: View, posted: Posted) -> tuple[str, str]:
-    pressed, typed = posted["do"], posted["typed"].strip()
-    seat = posted["seat"] or view.seats[0]
+    """The seat and the words of the move that a form makes."""
+    pressed, seat = _pressed(posted), posted["seat"] or view.seats[0]
     if pressed == "emote":
         return seat, "emote"
-    if pressed in ("", "typed"):
-        seats = view.stored_fight.playing.seats
-        return find_speaker(typed, seats) if has_speaker(typed, seats) else (seat, typed)
-    return posted[f"seat.{pressed.partition('.')[0]}"] or seat, " ".join(posted.all(f"words.{pressed}"))
+    if pressed in ("say", "typed"):
+        text, seats = posted[pressed].strip(), view.stored_fight.playing.seats
+        return find_speaker(text, seats) if has_speaker(text, seats) else (seat, text)
+    # Each argument has inputs of its own, in order.
+    parts = (posted.all(name) for name in posted.names if f"{name}.".startswith(f"words.{pressed}."))
+    words = (word for each in parts for word in each)
+    return posted[f"seat.{pressed.partition('.')[0]}"] or seat, " ".join(filter(None, words))
 
 
 @both(router, "POST", "/answer")
@@ -128,6 +155,16 @@ def answer(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> R
     return _act(visit, view, posted, actions.get(posted["answer"], lambda: seats.take(fights, ticket)))
 
 
+@both(router, "GET", "/sheets")
+def sheets(visit: Visiting, view: Viewing) -> Response:
+    return visit.page("fight/sheets.html", view=view)
+
+
+@both(router, "GET", "/orders")
+def orders_page(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
+    return visit.page("fight/orders.html", view=view)
+
+
 @both(router, "POST", "/orders")
 def orders(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     given = {topic: answer for topic, answer in posted.under("order.").items() if answer}
@@ -144,41 +181,6 @@ def hand_over(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -
     advice = "Send it privately to whoever is to hold the seat."
     links = {posted["seat"]: visit.link(f"/s/{token}")}
     return show(visit, NewLinks(f"A new link for {posted['seat']}", advice, links, {"Back to the fight": back}))
-
-
-@both(router, "GET", "/terms")
-def terms(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    return visit.page("fight/terms.html", view=view, draft=Draft.of(view.stored_fight.setup))
-
-
-@both(router, "POST", "/terms")
-def amend(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
-    draft = Draft.posted(view.rulebook, posted)
-    if not Draft.still_editing(view.rulebook, posted):
-        with visit.trying():
-            options = view.stored_fight.setup.options.written() | draft.shown_options
-            challenges.amend(visit.fights, ticket, draft.sheets, options, posted.number("revision"))
-            return see(view.base)
-    return visit.page("fight/terms.html", view=view, draft=draft)
-
-
-@both(router, "GET", "/latecomer")
-def latecomer(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
-    return visit.page("fight/latecomer.html", view=view, draft=Draft(view.rulebook, [Row(view.rulebook)]))
-
-
-@both(router, "POST", "/latecomer")
-def let_in(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
-    draft = Draft.posted(view.rulebook, posted)
-    with visit.trying():
-        if posted.files:
-            draft.take_files(visit.community, posted.files)
-        elif not Draft.still_editing(view.rulebook, posted):
-            seat = REFEREE if REFEREE in view.seats else view.seats[0]
-            ruling = write_join([(row.sheet, row.copies) for row in draft.rows])
-            moves.play(visit.fights, ticket, seat, f"{ruling} | {posted['reason']}", None)
-            return see(view.base)
-    return visit.page("fight/latecomer.html", view=view, draft=draft)
 
 
 @both(router, "POST", "/push")

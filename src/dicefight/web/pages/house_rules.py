@@ -25,7 +25,9 @@ def _editor(visit: Visit, draft: Draft, opened: str) -> Response:
     draft.unfolded = True
     found = (each for each in house_rules.saved(visit.community, draft.rulebook) if each.folded == compared(opened))
     revision = next(map(house_rules.revision, found), "")
-    return visit.page("account/house_rules_form.html", draft=draft, opened=opened, revision=revision)
+    return visit.page(
+        "account/house_rules_form.html", draft=draft.opened_at(visit.problems), opened=opened, revision=revision
+    )
 
 
 @router.get("/{rules}")

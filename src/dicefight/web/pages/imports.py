@@ -21,8 +21,9 @@ from dicefight.service.tournaments import organising
 from dicefight.web.http.once import page_router
 from dicefight.web.pages.organiser import show_entry_links
 from dicefight.web.pages.start import start_form
-from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.draft import Draft
 from dicefight.web.presenters.posted import Posted, Posting
+from dicefight.web.presenters.sheet_row import Row
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = page_router()

@@ -58,7 +58,7 @@ def _lab_page(visit: Visit, draft: Draft, findings: Sequence[Finding] = ()) -> R
     return visit.page(
         "odds/lab.html",
         rulebooks=all_rulebooks(),
-        draft=draft,
+        draft=draft.opened_at(visit.problems),
         characters=character_choices(visit, draft),
         sets=house_rules.saved(visit.community, draft.rulebook),
         example=draft.rulebook.lab_example,
@@ -78,6 +78,7 @@ def lab_page(visit: Visiting, rules: str = KEYS[0]) -> Response:
 
 def _simulate(visit: Visit, draft: Draft, posted: Posted) -> Future[list[Finding]]:
     line_up = LineUp(draft.rulebook, draft.sheets, draft.shown_options, draft.saved)
+    line_ups.check_may_use(visit.community, line_up.fighters, visit.account)
     setup, count = line_ups.set_up(visit.community, line_up)[0], posted.number("fights") or 0
     return forecasts.simulate(visit.fights, setup, posted["vary"], count, "lab", visit.address)
 

@@ -20,9 +20,10 @@ from dicefight.store.tournaments import Entrant, EntryStatus
 from dicefight.web.http.once import page_router
 from dicefight.web.pages.new_links import NewLinks, show
 from dicefight.web.pages.tournaments import tournaments_page
-from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.presenters.draft import Draft
 from dicefight.web.presenters.forms import CLOCKS
 from dicefight.web.presenters.posted import Posted, Posting
+from dicefight.web.presenters.sheet_row import Row
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
 router = page_router()
@@ -152,9 +153,11 @@ def act(visit: Visiting, account: SignedIn, tournament_id: str, posted: Posting)
 
 
 def _correction_page(visit: Visit, entrant: Entrant, row: Row) -> Response:
-    row.left_out = {*characters.keys_not_kept(row.rulebook), *row.rulebook.sign_up_fields}
+    row.is_open, row.left_out = True, {*characters.keys_not_kept(row.rulebook), *row.rulebook.sign_up_fields}
     revision = entering.correction_revision(entrant)
-    return visit.page("tournament/correct.html", entrant=entrant, row=row, revision=revision)
+    return visit.page(
+        "tournament/correct.html", entrant=entrant, row=row.opened_at(visit.problems, 1), revision=revision
+    )
 
 
 def _organised(visit: Visit, account: Account, entrant_id: str) -> tuple[Entrant, Rulebook[Any]]:

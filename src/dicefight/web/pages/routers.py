@@ -7,6 +7,7 @@ from dicefight.web.pages import (
     characters,
     entrant,
     fight,
+    fight_sheets,
     game_log,
     house_rules,
     imports,
@@ -22,6 +23,7 @@ from dicefight.web.pages import (
 
 _MODULES = (
     fight,
+    fight_sheets,
     account,
     admin,
     characters,

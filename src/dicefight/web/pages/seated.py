@@ -1,6 +1,6 @@
 """The two ways to a fight's pages: /f/ID for spectators and accounts, and /s/TOKEN for whoever has a seat's link."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends
@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends
 from dicefight.service.errors import ForbiddenError
 from dicefight.service.fights.record import Ticket
 from dicefight.web.presenters.view import View
-from dicefight.web.site import Visiting
+from dicefight.web.site import Visit, Visiting
 
 Route = TypeVar("Route", bound=Callable[..., Any])
 
@@ -23,18 +23,27 @@ def both(router: APIRouter, method: str, path: str = "", **others: Any) -> Calla
 
 
 def view_of(visit: Visiting) -> View:
-    path, fights = visit.request.path_params, visit.fights
+    return _view(visit, visit.request.path_params)
+
+
+def view_at(visit: Visit, base: str) -> View:
+    """The view of the fight whose page has that path."""
+    return _view(visit, {"token" if base.startswith("/s/") else "fight_id": base[3:]})
+
+
+def _view(visit: Visit, path: Mapping[str, str]) -> View:
+    fights = visit.fights
     if "token" in path:
         ticket = fights.ticket(path["token"])
         stored_fight = fights.read(ticket.fight_id)
         stored_fight.player(ticket)
-        return View(fights, stored_fight, f"/s/{path['token']}", ticket)
+        return View(fights, stored_fight.seen_by(ticket), f"/s/{path['token']}", ticket)
     stored_fight, account = fights.visible(path["fight_id"], visit.account), visit.account
     return View(
         fights,
-        stored_fight,
+        stored_fight.seen_by(held := stored_fight.ticket_of(account)),
         f"/f/{stored_fight.id}",
-        stored_fight.ticket_of(account),
+        held,
         moderates=bool(account and account.administers),
         csrf=visit.csrf,
     )

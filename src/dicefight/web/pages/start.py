@@ -1,6 +1,6 @@
 """The home page, where a fight is set up, and the page of links that follows."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import get_args
 
 from fastapi import Response
@@ -19,10 +19,11 @@ from dicefight.service.setting_up.line_ups import LineUp
 from dicefight.store.accounts import Account
 from dicefight.store.listings import Listing
 from dicefight.web.http.once import page_router
-from dicefight.web.pages.seated import Seated, Viewing, both
-from dicefight.web.presenters.draft import Draft, Row
+from dicefight.web.pages.seated import Seated, Viewing, both, view_at
+from dicefight.web.presenters.draft import Draft
 from dicefight.web.presenters.forms import CLOCKS
 from dicefight.web.presenters.posted import Posted, Posting
+from dicefight.web.presenters.sheet_row import Row
 from dicefight.web.site import Visit, Visiting, see
 
 router = page_router()
@@ -38,7 +39,7 @@ def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None) -
     return visit.page(
         "fight/start.html",
         rulebooks=all_rulebooks(),
-        draft=draft,
+        draft=draft.opened_at(visit.problems),
         ways=ways,
         clocks=CLOCKS,
         sets=house_rules.saved(community, book),
@@ -63,6 +64,7 @@ def character_choices(visit: Visit, draft: Draft) -> dict[str, str]:
     community, found = visit.community, []
     if visit.account:
         picked = [characters.read(community, row.character) for row in draft.rows if row.character]
+        picked = [each for each in picked if not each.private]
         known = [*characters.of_account(community, visit.account.id), *picked, *characters.find(community)]
         found = [each for each in known if characters.fights_by(each, draft.rulebook)]
     owners = accounts.names_of(community, [each.account_id for each in found]) if found else {}
@@ -96,37 +98,45 @@ def set_up(visit: Visiting, posted: Posting) -> Response:
         elif draft.saved != posted["saved-shown"]:
             draft.take_saved(visit.community)
         elif not Draft.still_editing(book, posted):
-            line_up = LineUp(
-                book,
-                draft.sheets,
-                draft.shown_options,
-                draft.saved,
-                _arrangement(draft, posted),
-                posted["way.referee"].strip(),
-            )
-            return see(_first_page(visit, line_ups.challenge(visit.fights, line_up, visit.account, visit.address)))
+            created = line_ups.challenge(visit.fights, _line_up(visit, draft, posted), visit.account, visit.address)
+            return see(_first_page(visit, created))
     return start_form(visit, draft, ways)
 
 
-def _arrangement(draft: Draft, posted: Posted) -> Arrangement:
+def _line_up(visit: Visit, draft: Draft, posted: Posted) -> LineUp:
+    options = draft.shown_options
+    if draft.rematch_of:
+        earlier = view_at(visit, draft.rematch_of).stored_fight.setup.options.changed()
+        options |= {key: earlier.get(key) for key in draft.borrowed}
+    line_up = LineUp(draft.rulebook, draft.sheets, options, draft.saved, referee=posted["way.referee"].strip())
+    line_ups.check_may_use(visit.community, line_up.fighters, visit.account)
+    names = line_ups.set_up(visit.community, line_up)[0].names
     visibilities: dict[str, Visibility] = {each: each for each in get_args(Visibility)}
-    return Arrangement(
+    arrangement = Arrangement(
         table_dice=posted["way.table_dice"] == "on",
         solo=posted["way.solo"] == "on",
         referee_fights=posted["way.referee_fights"] == "on",
-        referee_runs=draft.run_by_referee(),
+        referee_runs=draft.names_of(names, "refereed"),
         referee_server_dice=posted["way.referee_server_dice"] == "on",
         visibility=visibilities.get(posted["way.visibility"], "unlisted"),
         hints=posted["way.hints"] != "off",
-        computer_runs=draft.run_by_computer(),
+        computer_runs=draft.names_of(names, "computer"),
         clock=posted.number("way.clock") or 0,
+        surprised=draft.names_of(names, "surprised"),
+        hidden=draft.names_of(names, "hidden"),
     )
+    return replace(line_up, arrangement=arrangement, sheets_wanted=draft.names_of(names, "brought"))
 
 
 def _first_page(visit: Visit, created: Created) -> str:
     record = created.stored_fight.record
     people = [number for number, each in enumerate(record.players) if each.fighters and not each.computer]
-    if record.arrangement.computer_runs and len(people) == 1 and not (alone := record.players[people[0]]).referees:
+    if (
+        record.arrangement.computer_runs
+        and not record.sheets_wanted
+        and len(people) == 1
+        and not (alone := record.players[people[0]]).referees
+    ):
         mine = created.stored_fight.ticket_of(visit.account)
         if mine or not alone.account:  # there is nobody to send a link to
             consents = [each.key for each in created.stored_fight.setup.consents]
@@ -140,6 +150,7 @@ def _first_page(visit: Visit, created: Created) -> str:
 
 @both(router, "GET", "/rematch")
 def rematch(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
+    view.stored_fight.require_unveiled("a rematch")
     setup, record = view.stored_fight.setup, view.stored_fight.record
     arrangement = record.arrangement
     rows = [
@@ -148,6 +159,7 @@ def rematch(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
             each.changed(),
             refereed=each.name in arrangement.referee_runs,
             character=record.characters.get(each.name, ""),
+            hidden=each.name in arrangement.hidden,
             computer=each.name in arrangement.computer_runs,
         )
         for each in setup.sheets
@@ -159,7 +171,8 @@ def rematch(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
     if record.referee.account and not arrangement.solo:
         ways["referee"] = accounts.read(visit.community, record.referee.account).name
     still_saved = record.house_rules in (each.name for each in house_rules.saved(visit.community, setup.rulebook))
-    draft = Draft(setup.rulebook, rows, setup.options.changed(), saved=record.house_rules if still_saved else "")
+    draft = Draft(setup.rulebook, rows, saved=record.house_rules if still_saved else "", rematch_of=view.base)
+    draft.take_options(setup.options.changed())
     return start_form(visit, draft, ways)
 
 

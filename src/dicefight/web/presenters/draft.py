@@ -1,111 +1,25 @@
 """Sheets and house rules while they are being filled in, right or wrong."""
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+import json
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, islice, zip_longest
 from typing import Any
 
+from dicefight import rulebooks
 from dicefight.core.errors import SetupError
-from dicefight.core.moves.latecomers import copies
 from dicefight.core.rules.rulebook import Rulebook
-from dicefight.core.rules.setup import Setup, read_sheet
-from dicefight.core.rules.sheets import as_text, filled
+from dicefight.core.rules.setup import Setup
 from dicefight.core.text.words import fold
-from dicefight.files.grids.reading import Reading, Upload
+from dicefight.files.grids.reading import Upload
+from dicefight.rulebooks import KEYS
 from dicefight.service import house_rules, imports
 from dicefight.service.community import Community
-from dicefight.web.presenters.forms import Field, fields_of, schema_of, values_of
-from dicefight.web.presenters.labels import labelled
+from dicefight.web.presenters.forms import Field, fields_of, read_json, schema_of, values_of
 from dicefight.web.presenters.posted import Posted
+from dicefight.web.presenters.sheet_row import Row
 
-
-@dataclass
-class Row:
-    """One fighter on the form."""
-
-    rulebook: Rulebook[Any]
-    sheet: dict[str, Any] = field(default_factory=dict)
-    copies: int = 1
-    refereed: bool = False
-    unfolded: bool = False
-    character: str = ""  # the id of a stored one, whose sheet it is
-    computer: bool = False
-    left_out: Collection[str] = ()  # keys that this form does not ask for
-    remarks: Sequence[str] = ()  # on how it was read from a file
-
-    @classmethod
-    def imported(cls, rulebook: Rulebook[Any], read: Reading) -> list["Row"]:
-        """Makes a row for each whole sheet, even one that was refused for naming an unknown spell, which can be mended
-        on the form.
-        """
-        rows = []
-        for row in read.rows:
-            with suppress(SetupError):
-                sheet = filled(rulebook.sheet, row.values, "")
-                shown = sheet.warnings()  # the form has these already
-                remarks = [*row.notes, *(each for each in row.warnings if each not in shown)]
-                rows.append(cls(rulebook, sheet.changed(), refereed=row.monster, remarks=remarks))
-        if rows:
-            rows[0].remarks = [*read.notes, *rows[0].remarks]
-        return rows
-
-    @classmethod
-    def posted(cls, rulebook: Rulebook[Any], posted: Posted, prefix: str) -> "Row":
-        sheet = values_of(schema_of(rulebook.sheet), posted, prefix)
-        where, _, model = posted["model"].partition(" ")
-        if where == prefix and model in rulebook.ready_made:
-            ready = rulebook.ready_made[model]
-            own_name = sheet.get("name") not in {each["name"] for each in rulebook.ready_made.values()}
-            sheet = {**ready, **{key: sheet[key] for key in ("team", *(["name"] if own_name else [])) if key in sheet}}
-        count = min(max(posted.number(f"{prefix}-copies") or 1, 1), rulebook.fighters[-1])
-        edited = (posted["add"] or posted["remove"]).startswith(f"{prefix}.")
-        return cls(
-            rulebook,
-            sheet,
-            count,
-            posted[f"{prefix}-refereed"] == "on",
-            edited,
-            posted[f"{prefix}-character"],
-            posted[f"{prefix}-computer"] == "on",
-            remarks=() if where == prefix else posted.all(f"{prefix}-remark"),
-        )
-
-    def fill_from(self, community: Community, uploads: Sequence[Upload]) -> None:
-        """Takes the one sheet in the files, and then raises SetupError for whatever could not be read."""
-        read = imports.sheets_to_fight_with(community, self.rulebook, uploads)
-        if len(read.rows) > 1:
-            raise SetupError(f"That is {len(read.rows)} sheets. To keep several characters, use Import sheets.")
-        for row in Row.imported(self.rulebook, read):
-            self.sheet, self.remarks = row.sheet, row.remarks
-        if read.problems:
-            raise SetupError(*read.problems)
-
-    @property
-    def is_blank(self) -> bool:
-        if self.character or self.computer:
-            return False
-        defaults = {key: part.get("default") for key, part in schema_of(self.rulebook.sheet)["properties"].items()}
-        return all(as_text(value) in ("", as_text(defaults.get(key))) for key, value in self.sheet.items())
-
-    @property
-    def sheets(self) -> list[dict[str, Any]]:
-        if self.character:
-            return [{"character": self.character, "team": self.sheet.get("team")}]
-        stand_in = {**next(iter(self.rulebook.ready_made.values()), {}), "name": "Computer"} if self.computer else {}
-        return copies(self.sheet if self.sheet.get("name") else stand_in | self.sheet, self.copies)
-
-    def fields(self, prefix: str) -> list[Field]:
-        fields = fields_of(schema_of(self.rulebook.sheet), self.sheet, prefix)
-        return [each for each in fields if each.key not in self.left_out]
-
-    @property
-    def notes(self) -> list[str]:
-        try:
-            sheet = read_sheet(self.rulebook, {**self.sheet, "name": "This fighter"}, 1)
-        except SetupError as error:
-            wrong = [labelled(each, self.rulebook.key).partition("”")[2].lstrip(",: ") for each in error.problems]
-            return [problem for problem in wrong if not problem.endswith("this is required.")]
-        return [*(f"{label} {value}" for label, value in sheet.derived().items()), *sheet.warnings()]
+_MOST_DRAWN = 10  # rows of a saved list
 
 
 @dataclass
@@ -115,6 +29,10 @@ class Draft:
     options: dict[str, Any] = field(default_factory=dict)
     unfolded: bool = False
     saved: str = ""  # the name of the set of house rules that is picked
+    borrowed: dict[str, int] = field(default_factory=dict)  # long lists among the options, which the form only counts
+    rematch_of: str = ""  # the path of the fight that they are borrowed from, if not from the set
+    others: dict[str, str] = field(default_factory=dict)  # by rulebook, what was filled in before another was picked
+    problems: Sequence[str] = ()
 
     @classmethod
     def blank(cls, rulebook: Rulebook[Any]) -> "Draft":
@@ -122,32 +40,74 @@ class Draft:
 
     @classmethod
     def of(cls, setup: Setup) -> "Draft":
-        rows = [Row(setup.rulebook, sheet.written()) for sheet in setup.sheets]
-        return cls(setup.rulebook, rows, setup.options.written(), unfolded=True)
+        draft = cls(setup.rulebook, [Row(setup.rulebook, sheet.changed()) for sheet in setup.sheets], unfolded=True)
+        draft.take_options(setup.options.changed())
+        return draft
 
     @classmethod
     def posted(cls, rulebook: Rulebook[Any], posted: Posted) -> "Draft":
+        shown = posted["shown"]
+        if shown != rulebook.key and shown in KEYS:
+            return cls._as_shown(rulebooks.rulebook(shown), posted).switched_to(rulebook)
+        return cls._as_shown(rulebook, posted)
+
+    @classmethod
+    def _as_shown(cls, rulebook: Rulebook[Any], posted: Posted) -> "Draft":
         prefixes = [prefix for prefix in posted.rows("fighters") if prefix != posted["remove"]]
-        prefixes = prefixes[: rulebook.fighters[-1]]
-        if posted["shown"] not in ("", rulebook.key):  # another rulebook was picked, and only names carry over
-            rows = [
-                Row(
-                    rulebook,
-                    {"name": posted[f"{each}.name"]},
-                    character=posted[f"{each}-character"],
-                    computer=posted[f"{each}-computer"] == "on",
-                )
-                for each in prefixes
-            ]
-            return cls(rulebook, rows + [Row(rulebook) for _ in range(len(rows), rulebook.fighters[0])])
-        rows = [Row.posted(rulebook, posted, prefix) for prefix in prefixes]
+        rows = [Row.posted(rulebook, posted, prefix) for prefix in prefixes[: rulebook.fighters[-1]]]
         rows += [Row(rulebook)] if posted["add"] == "fighters" else []
-        edited = (posted["add"] or posted["remove"]).startswith("options.")
-        return cls(rulebook, rows, values_of(schema_of(rulebook.options), posted, "options"), edited, posted["saved"])
+        return cls(
+            rulebook,
+            rows,
+            values_of(schema_of(rulebook.options), posted, "options"),
+            (posted["add"] or posted["remove"] or posted["edit"]).startswith("options."),
+            posted["saved"],
+            {key: posted.number(f"borrowed.{key}") or 0 for key in posted.under("borrowed.")},
+            posted["rematch-of"],
+            posted.under("other."),
+        )
+
+    def switched_to(self, rulebook: Rulebook[Any]) -> "Draft":
+        """The draft under another rulebook. Names and teams carry over, and all else is kept for a change back."""
+        kept = {"sheets": [row.sheet for row in self.rows], "options": self.options}
+        others = self.others | {self.rulebook.key: json.dumps(kept)}
+        earlier = read_json(others.pop(rulebook.key, ""))
+        sheets = (
+            [each for each in earlier.get("sheets", ()) if isinstance(each, dict)]
+            if isinstance(earlier.get("sheets"), list)
+            else []
+        )
+        rows = []
+        for row, sheet in islice(zip_longest(self.rows, sheets), rulebook.fighters[-1]):
+            who = {key: row.sheet[key] for key in ("name", "team") if row.sheet.get(key)} if row else {}
+            made = Row(rulebook, (sheet or {}) | who)
+            if row:
+                made.character, made.computer, made.refereed = row.character, row.computer, row.refereed
+            rows.append(made)
+        rows += [Row(rulebook) for _ in range(len(rows), rulebook.fighters[0])]
+        options = earlier["options"] if isinstance(earlier.get("options"), dict) else {}
+        return Draft(rulebook, rows, options, others=others)
+
+    def opened_at(self, problems: Sequence[str]) -> "Draft":
+        """Opens whatever the problems are about."""
+        numbers = accumulate((row.copies for row in self.rows), initial=1)
+        for row, number in zip(self.rows, numbers, strict=False):
+            row.opened_at(problems, number)
+        self.problems = [each for each in problems if each.startswith("House rules")]
+        self.unfolded |= bool(self.problems)
+        return self
+
+    def take_options(self, options: Mapping[str, Any]) -> None:
+        """Fills the options in, but for long lists of rows, which would swamp the form."""
+        lists = {key: value for key, value in options.items() if isinstance(value, list) and value}
+        self.borrowed = {
+            key: len(rows) for key, rows in lists.items() if isinstance(rows[0], dict) and len(rows) > _MOST_DRAWN
+        }
+        self.options = {key: value for key, value in options.items() if key not in self.borrowed}
 
     @staticmethod
     def still_editing(rulebook: Rulebook[Any], posted: Posted) -> bool:
-        buttons = ("add", "remove", "model", "redraw")
+        buttons = ("add", "remove", "model", "edit", "fold", "redraw")
         return any(posted[each] for each in buttons) or posted["shown"] not in ("", rulebook.key) or bool(posted.files)
 
     def take(self, imported: Sequence[Row]) -> None:
@@ -174,8 +134,8 @@ class Draft:
 
     def take_saved(self, community: Community) -> None:
         """Fills the options in from the set that has just been picked."""
-        self.options = house_rules.named(community, self.rulebook, self.saved).options if self.saved else {}
-        self.unfolded = bool(self.saved)
+        self.take_options(house_rules.named(community, self.rulebook, self.saved).options if self.saved else {})
+        self.unfolded, self.rematch_of = bool(self.saved), ""
 
     def side_players_against_monsters(self) -> None:
         """Fills in the teams of a form that has both, unless it names other teams."""
@@ -185,24 +145,20 @@ class Draft:
             for row in rows:
                 row.sheet["team"] = row.sheet.get("team") or ("monsters" if row.refereed else "players")
 
-    @property
-    def option_fields(self) -> list[Field]:
-        fields = fields_of(schema_of(self.rulebook.options), self.options, "options")
-        return [each for each in fields if each.key not in self.rulebook.idle_options]
+    def option_fields(self, opened: Collection[str] = ()) -> list[Field]:
+        fields = fields_of(schema_of(self.rulebook.options), self.options, "options", opened, self.problems)
+        return [each for each in fields if each.key not in (*self.rulebook.idle_options, *self.borrowed)]
 
     @property
     def shown_options(self) -> dict[str, Any]:
         """Every option that the form shows, to lay over stored ones. One that was cleared is None: its default."""
-        return dict.fromkeys(each.key for each in self.option_fields) | self.options
+        return dict.fromkeys(each.key for each in self.option_fields()) | self.options
 
     @property
     def sheets(self) -> list[dict[str, Any]]:
         return [sheet for row in self.rows for sheet in row.sheets]
 
-    def run_by_referee(self) -> tuple[str, ...]:
-        return tuple(sheet.get("name", "") for row in self.rows if row.refereed for sheet in row.sheets)
-
-    def run_by_computer(self) -> tuple[str, ...]:
-        return tuple(
-            sheet.get("name", "") for row in self.rows if row.computer and not row.character for sheet in row.sheets
-        )
+    def names_of(self, names: Sequence[str], flag: str) -> tuple[str, ...]:
+        """Of the fighters' final names, those of the rows on which a box is ticked."""
+        ticked = [getattr(row, flag) for row in self.rows for _ in row.sheets]
+        return tuple(name for name, is_ticked in zip(names, ticked, strict=True) if is_ticked)

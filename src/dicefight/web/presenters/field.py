@@ -1,4 +1,4 @@
-"""The line that fighters stand on, laid out for an SVG with a row for each of them."""
+"""The line that fighters stand on, laid out for an SVG with as many rows as their names need."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,8 +9,9 @@ from dicefight.core.text.words import listed
 
 WIDTH, ROW = 400, 17
 _MARGIN = 14
+_LETTER = 7  # about how wide one is
 _LEAST_FEET = 30  # so that a melee does not fill the whole line
-_COLOURS = 6
+COLOURS = 6
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,16 @@ class Mark:
 class Field:
     marks: list[Mark]
     ticks: list[tuple[float, int]]
+    edges: tuple[float, float]  # the feet at its left and right, for a tap on it
+    open_ground: tuple[float, float] | None  # the left edge and the width of where a move can go
 
     @property
     def axis(self) -> int:
-        return ROW * len(self.marks) + 8
+        return max(mark.y for mark in self.marks) + ROW
 
 
-def field_of(spots: Sequence[tuple[Fighter, Spot]]) -> Field:
-    positions = [spot.position for _, spot in spots]
+def field_of(spots: Sequence[tuple[Fighter, Spot]], reaching: Sequence[int] = ()) -> Field:
+    positions = [*(spot.position for _, spot in spots), *reaching]
     slack = max(_LEAST_FEET - (max(positions) - min(positions)), 10) / 2
     low, high = min(positions) - slack, max(positions) + slack
 
@@ -48,22 +51,37 @@ def field_of(spots: Sequence[tuple[Fighter, Spot]]) -> Field:
         return x(centre - feet), round(x(centre + feet) - x(centre - feet), 1)
 
     sides = list(dict.fromkeys(fighter.side for fighter, _ in spots))
+    rows: list[list[tuple[float, float]]] = []
     marks = [
         Mark(
             name=fighter.name,
             position=spot.position,
-            colour=sides.index(fighter.side) % _COLOURS,
+            colour=sides.index(fighter.side) % COLOURS,
             out=not fighter.in_fight,
             x=x(spot.position),
-            y=ROW * row + ROW // 2,
+            y=ROW * _row(rows, x(spot.position), fighter.name) + ROW // 2,
             reach=span(spot.position, spot.reach),
             range=span(spot.position, spot.range),
             targets=_targets(fighter, spot, spots),
         )
-        for row, (fighter, spot) in enumerate(spots)
+        for fighter, spot in spots
     ]
     step = next(each * 10**power for power in range(9) for each in (5, 10, 25) if (high - low) / each / 10**power <= 8)
-    return Field(marks, [(x(feet), feet) for feet in range(-int(-low // step) * step, int(high) + 1, step)])
+    ticks = [(x(feet), feet) for feet in range(-int(-low // step) * step, int(high) + 1, step)]
+    margin = _MARGIN * (high - low) / (WIDTH - 2 * _MARGIN)
+    ground = (x(min(reaching)), x(max(reaching)) - x(min(reaching))) if reaching else None
+    return Field(marks, ticks, (low - margin, high + margin), ground)
+
+
+def _row(rows: list[list[tuple[float, float]]], x: float, name: str) -> int:
+    """Finds the first row with room for a mark and its name, which runs towards the middle, and takes that room."""
+    width = 20 + _LETTER * len(name)
+    left, right = (x - width, x + 8) if x > WIDTH / 2 else (x - 8, x + width)
+    free = (at for at, taken in enumerate(rows) if all(right < start or end < left for start, end in taken))
+    if (at := next(free, len(rows))) == len(rows):
+        rows.append([])
+    rows[at].append((left, right))
+    return at
 
 
 def _targets(fighter: Fighter, spot: Spot, spots: Sequence[tuple[Fighter, Spot]]) -> str:

@@ -1,12 +1,15 @@
 """HTML forms for sheets and options, made from their models' JSON schemas."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
+from pydantic_core import from_json
+
 from dicefight.core.rules.sheets import Form, as_text
+from dicefight.core.text.words import quoted
 from dicefight.web.presenters.posted import Posted
 
 CLOCKS = (60, 120, 300, 900, 3600, 6 * 3600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)  # on offer, in seconds
@@ -28,8 +31,17 @@ class Field:
     fills: str = ""  # JSON: for each known value, the sibling fields that it sets
     catalogue: str = ""  # of the rulebook's, to pick from by search
     counted: bool = False  # picking an item again adds another of it
-    rows: list[list["Field"]] = field(default_factory=list)
+    rows: list["Item"] = field(default_factory=list)
     library: Sequence[str] = ()  # ready-made rows
+
+
+@dataclass
+class Item:
+    """One row of a list, such as a jutsu. It is a line, with its values carried unseen, until it is opened."""
+
+    prefix: str
+    values: Mapping[str, Any]
+    fields: list[Field] | None  # while it is open
 
 
 @cache
@@ -63,7 +75,9 @@ def label_of(key: str, part: Schema) -> str:
     return str(part.get("label", key.replace("_", " ").capitalize()))
 
 
-def fields_of(schema: Schema, values: Mapping[str, Any], prefix: str) -> list[Field]:
+def fields_of(
+    schema: Schema, values: Mapping[str, Any], prefix: str, opened: Collection[str] = (), problems: Sequence[str] = ()
+) -> list[Field]:
     fields = []
     for key, part in schema["properties"].items():
         kind, default = _kind(part), part.get("default")
@@ -76,7 +90,7 @@ def fields_of(schema: Schema, values: Mapping[str, Any], prefix: str) -> list[Fi
         made.catalogue, made.counted = part.get("catalogue", ""), part.get("counted", False)
         made.common |= bool(made.catalogue and value)
         if kind == "rows":
-            made.rows = [fields_of(part["items"], row, f"{made.name}.{n}") for n, row in enumerate(value or ())]
+            made.rows = list(_items(part["items"], value, made.name, opened, problems))
             made.library = [row["name"] for row in part.get("library", ())]
         elif kind == "select" and default is None:
             made.options, made.value = ["", *made.options], value or ""
@@ -86,9 +100,26 @@ def fields_of(schema: Schema, values: Mapping[str, Any], prefix: str) -> list[Fi
     return fields
 
 
+def _items(schema: Schema, rows: object, name: str, opened: Collection[str], problems: Sequence[str]) -> Iterator[Item]:
+    for number, row in enumerate(rows if isinstance(rows, list | tuple) else ()):
+        if isinstance(row, Mapping):
+            prefix, label = f"{name}.{number}", str(row.get("name", ""))
+            is_open = prefix in opened or not label or any(quoted(label) in each for each in problems)
+            yield Item(prefix, row, fields_of(schema, row, prefix) if is_open else None)
+
+
+def read_json(text: str) -> dict[str, Any]:
+    """Reads the values that a form carries unseen. Anything but an object is as good as none."""
+    try:
+        values = from_json(text or "{}")
+    except ValueError:
+        return {}
+    return values if isinstance(values, dict) else {}
+
+
 def values_of(schema: Schema, posted: Posted, prefix: str) -> dict[str, Any]:
     """What was filled in. A button that adds or removes a row takes effect here."""
-    values: dict[str, Any] = {}
+    values = read_json(posted[f"{prefix}-folded"])
     for key, part in schema["properties"].items():
         name, kind = f"{prefix}.{key}", _kind(part)
         if kind == "rows":
@@ -100,4 +131,6 @@ def values_of(schema: Schema, posted: Posted, prefix: str) -> dict[str, Any]:
             values[key] = posted[name] == "on"
         elif posted[name].strip() or (kind == "list" and name in posted):
             values[key] = posted[name].strip()
+        elif name in posted:
+            values.pop(key, None)
     return values

@@ -30,7 +30,7 @@ def _labels(rules: str) -> dict[str, str]:
         Plan,
         *(form for book in books for form in (book.options, book.sheet)),
     ]
-    return {"options": "House rules"} | {key: label for form in forms for key, label in _labels_in(schema_of(form))}
+    return {key: label for form in forms for key, label in _labels_in(schema_of(form))} | {"options": "House rules"}
 
 
 def labelled(problem: str, rules: str = "") -> str:

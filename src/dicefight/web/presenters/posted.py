@@ -27,6 +27,15 @@ class Posted:
     def __getitem__(self, name: str) -> str:
         return self._values.get(name, [""])[-1]
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._values)
+
+    @property
+    def opened(self) -> list[str]:
+        """The prefixes of the rows that are being edited."""
+        return [each for each in (*self.all("open"), self["edit"]) if each != self["fold"]]
+
     def all(self, name: str) -> list[str]:
         return self._values.get(name, [])
 
@@ -56,8 +65,15 @@ class Posted:
 
     def rows(self, prefix: str) -> list[str]:
         """The prefixes of the numbered rows under `prefix`."""
-        numbers = {found[0] for name in self.under(f"{prefix}.") if (found := re.match(r"[0-9]{1,4}(?=[.-])", name))}
-        return [f"{prefix}.{number}" for number in sorted(numbers, key=int)]
+        return [f"{prefix}.{number}" for number in sorted(self._row_numbers.get(prefix, ()))]
+
+    @cached_property
+    def _row_numbers(self) -> dict[str, set[int]]:
+        numbers: dict[str, set[int]] = {}
+        for name in self._values:
+            for found in re.finditer(r"\.(0|[1-9][0-9]{0,3})(?=[.-])", name[:200]):
+                numbers.setdefault(name[: found.start()], set()).add(int(found[1]))
+        return numbers
 
 
 async def read_posted(request: Request) -> Posted:

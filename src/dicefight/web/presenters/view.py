@@ -1,7 +1,7 @@
 """A fight as one visitor sees it, in the pieces that the page swaps as it changes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,15 +14,19 @@ from dicefight.core.story.cards import Card
 from dicefight.core.story.events import Ended
 from dicefight.core.story.spans import Line
 from dicefight.service.context import Fights
+from dicefight.service.fights.passages import Passage, passages
 from dicefight.service.fights.record import Player, Ticket
 from dicefight.service.fights.stored_fight import StoredFight
 from dicefight.service.play import clocks, game_logs, standing_orders
+from dicefight.service.revisions import revision_of
 from dicefight.service.setting_up import challenges, seats
-from dicefight.web.presenters import controls
-from dicefight.web.presenters.field import Field, field_of
+from dicefight.web.presenters.dock import Dock, Step
+from dicefight.web.presenters.field import COLOURS, Field, field_of
 from dicefight.web.templating import templates
 
-_REGIONS = ("banner", "clocks", "standings", "challenge", "offers", "terms", "orders")
+_REGIONS = ("banner", "clocks", "standings", "field", "challenge", "offers", "terms")
+_MOST_SHOWN_AT_ONCE = 4_000  # characters of sheets, past which they have a page of their own
+_FIRST_STEP = Step()
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Standing:
     duty: str
     won: bool
     mine: bool
+    side: int  # which colour
+    by_computer: bool
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,13 @@ class View:
     moderates: bool = False
     csrf: str = ""  # for the forms among the pieces
     past: FightState[Any] | None = None  # in a replay, the fight as it then stood
+    step: Step = _FIRST_STEP  # of the move that is being built
+    emote: str = ""  # what was typed, if a form without a script is drawn again
+    typed: str = ""
+
+    def showing(self, stored_fight: StoredFight) -> "View":
+        """The same view of the fight as it now stands."""
+        return replace(self, stored_fight=stored_fight.seen_by(self.ticket))
 
     @property
     def rulebook(self) -> Rulebook[Any]:
@@ -65,8 +78,9 @@ class View:
 
     @property
     def edition(self) -> str:
-        """Changes when entries that were sent before would now be told otherwise: after a restore, or a hiding."""
-        return f"{self.stored_fight.record.seed.hash} {len(self.stored_fight.record.hidden)}"
+        """Changes when entries that were sent before would now be told otherwise, as after a hiding or a take-back."""
+        record = self.stored_fight.record
+        return revision_of(record.seed.hash, len(record.hidden), len(record.undone), self.stored_fight.veiled)
 
     @property
     def phrases(self) -> list[str]:
@@ -78,7 +92,9 @@ class View:
 
     @property
     def my_move(self) -> bool:
-        return any(seat in self.seats for seat in self.stored_fight.waiting_on)
+        return any(
+            seat in self.seats and not self.stored_fight.is_the_computers(seat) for seat in self.stored_fight.waiting_on
+        )
 
     @property
     def may_step_in(self) -> bool:
@@ -98,10 +114,11 @@ class View:
     def standings(self) -> list[Standing]:
         fight, duties = (
             self.past or self.stored_fight.fight,
-            self.stored_fight.match.duties if self.stored_fight.match and not self.past else {},
+            {} if self.past else self.stored_fight.duties,
         )
-        fighters = fight.in_order(fight.fighters) if len(fight.fighters) > 2 else fight.fighters
+        fighters = fight.in_order(fight.fighters)
         winners = fight.result.winners if fight.result else ()
+        sides = list(dict.fromkeys(each.side for each in fight.fighters))
         return [
             Standing(
                 name=each.name,
@@ -111,43 +128,68 @@ class View:
                 duty=duties.get(each.name, ""),
                 won=each.name in winners,
                 mine=each.name in self.seats and not self.stored_fight.record.arrangement.solo,
+                side=sides.index(each.side) % COLOURS,
+                by_computer=each.by_computer,
             )
             for each in fighters
         ]
 
-    @property
-    def field(self) -> Field | None:
+    def field(self, reaching: Sequence[int] = ()) -> Field | None:
+        """Lays the field out, wide enough to show these positions too."""
         fight = self.past or self.stored_fight.fight
         cards = {each.name: each.card for each in self.standings}
         spots = [(fighter, spot) for fighter in fight.fighters if (spot := cards[fighter.name].spot)]
-        return field_of(spots) if spots else None
+        return field_of(spots, reaching) if spots else None
 
     @cached_property
-    def panels(self) -> list[controls.SeatPanel]:
-        """The first is the seat that typed moves and emotes are for, unless another is picked."""
-        if not (match := self.stored_fight.match):
-            return []
-        panels = [
-            controls.seat_panel(seat, number, self.stored_fight.key(seat), match.duties.get(seat, ""), match.menu(seat))
-            for number, seat in enumerate(self.seats)
-            if seat in match.seats
-        ]
-        return sorted(panels, key=lambda panel: (not panel.duty, not panel.answers))
+    def dock(self) -> Dock | None:
+        return Dock(self.fights, self.stored_fight, self.seats, self.step) if self.stored_fight.match else None
+
+    def passages(self, entries: Sequence[LogEntry]) -> list[Passage]:
+        return passages(self.stored_fight, entries)
+
+    @property
+    def asking_pause(self) -> list[str]:
+        """A seat of each player who has asked for a pause that has not been agreed yet."""
+        record = self.stored_fight.record
+        return [] if record.clocks.paused else [record.players[each].seats[0] for each in record.clocks.asking_pause]
+
+    @property
+    def pauses_alone(self) -> bool:
+        """Whether this player's word is enough to pause the clocks."""
+        record = self.stored_fight.record
+        people = [each for each in record.players if each.fighters and not each.computer]
+        return bool(self.player and ((self.player.referees and record.refereed) or people == [self.player]))
+
+    @property
+    def summary(self) -> str:
+        """How the fight stands, for the preview of a link."""
+        scores = [f"{each.name} {each.card.gauges[0].value}" for each in self.standings if each.card.gauges]
+        label = self.standings[0].card.gauges[0].label if len(scores) == len(self.standings) == 2 else ""
+        score = f"{label}: {', '.join(scores)}." if label and self.stored_fight.match else ""
+        state = self.verdict.plain if self.verdict else self.stored_fight.awaiting
+        return " ".join(filter(None, [f"{self.rulebook.title}.", score, state]))[:300]
 
     @property
     def house_rules(self) -> dict[str, str]:
         changed = self.stored_fight.setup.options.changed()
         return {key.replace("_", " "): in_full(value) or "none" for key, value in changed.items()}
 
-    @property
+    @cached_property
     def sheets(self) -> dict[str, dict[str, str]]:
         """What each sheet says that is not the rulebook's default."""
         return {
             sheet.name: {
                 key.replace("_", " "): in_full(value) for key, value in sheet.changed().items() if key != "name"
             }
-            for sheet in self.stored_fight.setup.sheets_of(self.stored_fight.fight)
+            for sheet in self.stored_fight.sheets
+            if sheet.name not in self.stored_fight.record.sheets_wanted
         }
+
+    @property
+    def sheets_are_short(self) -> bool:
+        texts = (text for each in (self.house_rules, *self.sheets.values()) for text in each.values())
+        return sum(map(len, texts)) <= _MOST_SHOWN_AT_ONCE
 
     @property
     def takes_a_log(self) -> bool:
@@ -171,9 +213,13 @@ class View:
     def seconds_left(self) -> dict[str, float]:
         return clocks.seconds_left(self.stored_fight, self.fights.uptime.now())
 
+    def piece(self, name: str) -> str:
+        return str(getattr(templates.get_template("fight/pieces.html").module, name)(self))
+
     def update(self, entries: Sequence[LogEntry]) -> dict[str, Any]:
         """What the page's script needs to bring itself up to date."""
         pieces: Any = templates.get_template("fight/pieces.html").module
+        told = self.passages(entries)
         return {
             "revision": self.stored_fight.revision,
             "last": self.stored_fight.record.last_entry,
@@ -182,6 +228,8 @@ class View:
             "viewer": self.viewer,
             "title": self.title,
             "status": self.stored_fight.status,
-            "entries": [[entry.number, pieces.entry(self, entry)] for entry in entries],
-            "regions": {name: getattr(pieces, name)(self) for name in _REGIONS},
+            "entries": [[each.entries[0].number, pieces.passage(self, each)] for each in told],
+            # The last passage may go on, so it is drawn again with whatever comes next.
+            "after": told[-1].entries[0].number - 1 if told else None,
+            "regions": {name: self.piece(name) for name in _REGIONS},
         }

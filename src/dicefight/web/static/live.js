@@ -18,6 +18,8 @@ for (const form of document.querySelectorAll("form[data-sent]")) {
   for (const fold of document.querySelectorAll("details[open]")) if (fold.contains(form) || form.contains(fold)) touched.add(fold);
 }
 
+export const touch = (input) => touched.add(input);
+
 // Lets a form that has been sent follow the server again.
 export function forget(form) {
   for (const each of [...inputsOf(form), ...form.querySelectorAll("details")]) touched.delete(each);
@@ -26,7 +28,7 @@ export function forget(form) {
 // An edit keeps the revision that it was begun from, so that the server can tell that it is stale.
 function isKept(node) {
   if (node.name === "revision") return inputsOf(node.form).some((each) => touched.has(each));
-  return node.name === "once" || (touched.has(node) && !("follows" in node.dataset));
+  return node.name === "once" || touched.has(node);
 }
 
 function carryOver(old, fresh) {

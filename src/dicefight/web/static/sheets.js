@@ -1,11 +1,14 @@
 // Forms of sheets. The server draws them; this only spares the reader a page load for each change.
 
 import "./picker.js";
+import { remembered } from "./site.js";
 
 const form = () => document.getElementById("sheets");
 
-function post(url, submitter, files = []) {
-  const texts = [...new FormData(form(), submitter), ["redraw", "on"]].filter(([name, value]) => name !== "once" && typeof value === "string");
+const textsOf = (submitter) => [...new FormData(form(), submitter)].filter(([name, value]) => name !== "once" && typeof value === "string");
+
+function post(url, values, files = []) {
+  const texts = [...values, ["redraw", "on"]];
   const body = files.length ? new FormData() : new URLSearchParams();
   for (const [name, value] of [...texts, ...files.map((file) => ["files", file])]) body.append(name, value);
   return fetch(url, { method: "POST", body });
@@ -18,13 +21,12 @@ function complain(text) {
   for (const input of form().querySelectorAll("[type=file]")) input.value = "";
 }
 
-async function redraw(control, files = [...(control.files ?? [])]) {
+async function redraw(control, files = [...(control.files ?? [])], values = textsOf(control.tagName === "BUTTON" ? control : null)) {
   if (form().inert) return;
-  const isButton = control.tagName === "BUTTON";
   const unfolded = [...form().querySelectorAll(":scope > details")].map((each) => each.open);
   form().inert = true; // whatever was typed now would be lost with the old form
   try {
-    const response = await post(form().action, isButton ? control : null, files);
+    const response = await post(form().action, values, files);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (page.getElementById("sheets")) form().replaceWith(page.getElementById("sheets"));
     else complain(page.querySelector(".problems")?.textContent ?? "The server could not answer. Try again.");
@@ -33,8 +35,11 @@ async function redraw(control, files = [...(control.files ?? [])]) {
   } finally {
     form().inert = false;
   }
-  form().querySelectorAll(":scope > details").forEach((each, index) => (each.open ||= unfolded[index]));
-  [...form().elements].find((each) => each.name === control.name && (files.length || each.value === control.value))?.focus();
+  for (const [index, fold] of form().querySelectorAll(":scope > details").entries()) fold.open ||= unfolded[index];
+  const isSame = (each) => each.name === control.name && (files.length || each.value === control.value);
+  const opened = control.name === "edit" && form().querySelector(`[name^="${control.value}."]:not([type=hidden], [name$=".name"], [name$=".team"])`);
+  (opened || [...form().elements].find(isSame))?.focus();
+  keepDraft();
   form().querySelector(":scope > .problems")?.scrollIntoView({ block: "nearest" });
 }
 
@@ -48,25 +53,48 @@ function fillSiblings(input) {
 }
 
 async function showNotes() {
-  const response = await post("/sheet-notes");
+  const response = await post("/sheet-notes", textsOf());
   if (!response.ok) return;
   const notes = await response.json();
-  form().querySelectorAll("[data-notes]").forEach((list, index) => {
+  for (const [index, sheet] of form().querySelectorAll(".sheet").entries()) {
+    const list = sheet.querySelector("[data-notes][aria-live]");
     const items = (notes[index] ?? []).map((note) => Object.assign(document.createElement("li"), { textContent: note }));
-    if (items.map((item) => item.textContent).join("") !== list.textContent) list.replaceChildren(...items);
-  });
+    if (list && items.map((item) => item.textContent).join("") !== list.textContent) list.replaceChildren(...items);
+  }
 }
+
+// A draft is kept for this tab, and comes back with a reload or with Back. A link to the page starts afresh.
+const draftKey = `draft${location.pathname}${location.search}`;
+
+function keepDraft() {
+  remembered(draftKey, JSON.stringify(textsOf().filter(([name]) => name !== "csrf")), "sessionStorage");
+}
+
+function restoreDraft() {
+  const kept = remembered(draftKey, undefined, "sessionStorage");
+  const cameAfresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  if (cameAfresh || "sent" in form().dataset) remembered(draftKey, "", "sessionStorage");
+  else if (kept) redraw(form(), [], [...JSON.parse(kept), ["csrf", form().elements.csrf?.value ?? ""]]);
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (!form().contains(target) || target.dataset.redraw !== undefined) return;
+  if (/^fighters\.\d+\.(?!name$|team$)/.test(target.name)) target.closest(".sheet").dataset.typed = "";
+  keepDraft();
+});
 
 document.addEventListener("submit", (event) => {
   if (event.submitter?.dataset.redraw === undefined) return;
   event.preventDefault();
-  redraw(event.submitter);
+  const replacesTyping = event.submitter.name === "model" && "typed" in event.submitter.closest(".sheet").dataset;
+  if (!replacesTyping || confirm("Replace what is on this sheet with the ready-made one?")) redraw(event.submitter);
 });
 
 document.addEventListener("change", ({ target }) => {
   if (!form()?.contains(target)) return;
   if (target.dataset.redraw !== undefined) return redraw(target);
   if (target.dataset.fills) fillSiblings(target);
+  keepDraft();
   if (target.closest(".sheet")) showNotes();
 });
 
@@ -82,3 +110,5 @@ document.addEventListener("drop", (event) => {
   event.preventDefault();
   redraw(form().elements.files ?? form(), [...event.dataTransfer.files]);
 });
+
+restoreDraft();

@@ -39,10 +39,10 @@ export function localise(within) {
 localise(document);
 
 // Reads, or with a text writes. Storage can be switched off, and the pages work without it.
-export function remembered(key, text) {
+export function remembered(key, text, storage = "localStorage") {
   try {
-    if (text === undefined) return localStorage.getItem(key) ?? "";
-    return text ? localStorage.setItem(key, text) : localStorage.removeItem(key);
+    if (text === undefined) return window[storage].getItem(key) ?? "";
+    return text ? window[storage].setItem(key, text) : window[storage].removeItem(key);
   } catch {
     return "";
   }

@@ -100,7 +100,7 @@ def _cast(combat: Combat, caster: Character, name: str, castable: Sequence[str],
     if not barred and not target.open:
         barred = f"Nobody is in range of {spell.name}."
     hint = [_left(caster, name, spell), f"circle {circle}", spell.rolls, spell.summary]
-    return Offer("cast", arguments, " · ".join(filter(None, hint)), barred)
+    return Offer("cast", arguments, " · ".join(filter(None, hint)), barred, group=f"Circle {circle}")
 
 
 def _left(caster: Character, name: str, spell: Spell) -> str:

@@ -1,4 +1,4 @@
-"""Format 2: receipts of forms, and the scores of contests."""
+"""Format 2: receipts of forms, the scores of contests, and private characters."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_receipts")),
     )
     op.add_column("fixtures", sa.Column("scores", sa.JSON(), nullable=False, server_default="[]"))
+    op.add_column("characters", sa.Column("private", sa.Boolean(), nullable=False, server_default=sa.false()))
     _take_own_fights_off_records()
 
 
