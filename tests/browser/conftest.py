@@ -33,7 +33,7 @@ def visitor(chromium, client):
     site = str(client.base_url)
 
     def open_browser(path="/", phone=False, dark=False):
-        size = {"width": 360, "height": 740} if phone else {"width": 1200, "height": 800}
+        size = {"width": 360, "height": 640} if phone else {"width": 1200, "height": 800}
         context = chromium.new_context(base_url=site, viewport=size, color_scheme="dark" if dark else "light")
         contexts.append(context)
         context.on("weberror", lambda error: faults.append(error.error))
@@ -57,6 +57,8 @@ def look():
     def check(page, name):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{name}.png"), full_page=True, animations="disabled")
+            page.screenshot(
+                path=Path(folder, f"{name}.png"), full_page=not page.locator("#dock").count(), animations="disabled"
+            )
 
     return check

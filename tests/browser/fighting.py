@@ -9,11 +9,12 @@ from tests.people import person
 
 
 def button(page, label):
-    return page.get_by_role("button", name=re.compile(rf"^{re.escape(label)}\b")).first
+    return page.get_by_role("button", name=re.compile(rf"^{re.escape(label)}(?!\w)")).first
 
 
 def press(page, label):
     """Makes a move, and waits until the page has its answer."""
+    expect(page.locator("#moves")).to_have_attribute("aria-busy", "false")
     with page.expect_response(lambda response: response.request.method == "POST" and response.ok):
         button(page, label).click()
     expect(page.locator("#moves")).to_have_attribute("aria-busy", "false")
@@ -39,3 +40,27 @@ def signed_in(visitor, community, name, role, path, **looks):
     page.context.add_cookies([{"name": "dicefight", "value": token, "url": page.url}])
     page.goto(path)
     return page
+
+
+def step(page, label):
+    """Goes on to the next step of a move."""
+    expect(page.locator("#moves")).to_have_attribute("aria-busy", "false")
+    with page.expect_response(lambda response: "/dock?" in response.url):
+        button(page.locator("#dock"), label).click()
+    expect(page.locator("#moves")).to_have_attribute("aria-busy", "false")
+
+
+def tap_card(page, name):
+    page.locator(".card").get_by_role("button", name=name, exact=True).click()
+
+
+def send(page, reading):
+    """Checks how the move is read back, and sends it."""
+    expect(page.locator(".send span")).to_have_text(reading)
+    press(page, reading)
+
+
+def edit(sheet):
+    sheet.get_by_role("button", name="Edit the sheet").click()
+    expect(sheet.get_by_role("button", name="Fold the sheet")).to_be_visible()
+    return sheet

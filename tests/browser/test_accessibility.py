@@ -7,7 +7,7 @@ from dicefight.web.pages.routers import ROUTERS
 from tests.everything import everything
 from tests.serving import Seats
 
-NOT_PAGES = re.compile(r".*/(live|update|file|archive|calendar.*|catalogues/.*)")
+NOT_PAGES = re.compile(r".*/(live|update|dock|file|archive|calendar.*|catalogues/.*)")
 
 
 def serious(page):

@@ -2,7 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.fighting import button, press, shared_links, story, type_move
+from tests.browser.fighting import button, press, shared_links, step, story, type_move
+from tests.service.bouts import Stored
 from tests.serving import Seats
 
 EMOTES = [
@@ -43,7 +44,7 @@ def test_two_browsers_fight_a_duel_while_a_third_watches(visitor, fights, look):
 
     for page in (*pages.values(), watcher):
         expect(story(page)).to_contain_text(f"{bout.fight.result.winners[0]} wins by knockout.")
-        expect(story(page).locator(".entry")).to_have_count(bout.record.last_entry)
+        expect(story(page).locator("[id^=entry-]")).to_have_count(bout.record.last_entry)
     expect(story(watcher).get_by_role("img", name="d20 showing").first).to_be_attached()
     look(watcher, "duel-watcher")
     with watcher.expect_popup() as popup:
@@ -64,7 +65,7 @@ def test_a_half_typed_emote_outlives_updates_and_a_closed_tab(visitor, client):
     again.goto(url)
     expect(again.get_by_label("Emote")).to_have_value("raises her shield and")
     type_move(again, "DEFEND augmented")
-    expect(story(again)).to_contain_text("defend augmented — raises her shield and")
+    expect(story(again).locator(".emote")).to_have_text("raises her shield and")
     expect(again.get_by_label("Emote")).to_have_value("")
 
 
@@ -88,12 +89,27 @@ def test_one_person_jousts_with_table_dice_from_the_keyboard(visitor, look):
     page.get_by_label("I will run every seat myself").check()
     page.get_by_label("Name", exact=True).last.fill("Bo")
     page.keyboard.press("Enter")
-    expect(page.locator(".bill")).to_contain_text("one person runs every seat")
+    expect(page.locator("#extras")).to_contain_text("one person runs every seat")
     for seat, face in [("Bo", "20"), ("Ana", "4")]:
-        desk = page.get_by_role("group", name=f"Moves for {seat}")
-        button(desk, "Charge").press("Enter")
-        desk.get_by_label("face").fill(face)
+        if seat == "Bo":
+            step(page, "Bo")
+        press(page, "Charge")
+        if seat == "Bo":
+            step(page, "Bo")
+        page.get_by_label("face").fill(face)
         look(page, "joust-solo")
-        desk.get_by_label("face").press("Enter")
-        expect(story(page)).to_contain_text(f"{seat} reports {face} (table dice).")
+        page.get_by_label("face").press("Enter")
+        expect(page.locator("#moves")).to_have_attribute("aria-busy", "false")
     expect(story(page)).to_contain_text("Ana is unseated by a natural 20.")
+
+
+def test_a_double_tap_makes_one_move(visitor, fights):
+    fight = Stored(fights, options={"styles": True}, solo=True)
+    page = visitor(f"/s/{fight.created.token('Referee')}", phone=True)
+    for move in ("Attack", "Defend"):
+        before, box = len(fight.log()), button(page, move).bounding_box()
+        for _ in range(2):
+            page.mouse.click(box["x"] + 20, box["y"] + 10)
+            page.wait_for_timeout(150)
+        expect(page.locator("#moves")).to_have_attribute("aria-busy", "false")
+        assert [entry.text for entry in fight.log()[before:] if entry.text] == [move.lower()]

@@ -108,9 +108,10 @@ TRIALS = [
     Trial("/s/{challenged}", "answer-decline"),
     Trial("/s/{referee}", "answer-begin", then="nothing"),
     Trial("/s/{challenged}/terms", "sheets", {"options.emote_words": "2"}, {"options.emote_words": "9"}),
+    Trial("/s/{challenged}/sheet", "sheets", {"fighters.0.str": "12"}, {"fighters.0.dex": "13"}),
     Trial("/s/{fighting}", "moves", {"typed": "draw"}, {"typed": "yield"}),
     Trial("/s/{fighting}", "pause", then="nothing"),
-    Trial("/s/{fighting}", "orders-.*", {"order.defence": "defend"}, {"order.reroll": "reroll"}),
+    Trial("/s/{fighting}/orders", "orders-.*", {"order.defence": "defend"}, {"order.reroll": "reroll"}),
     Trial("/s/{fighting}", "hand-over", then="nothing"),
     Trial("/s/{fighting}/dice", "stir", {"phrase": "salt"}, then="again"),
     Trial("/s/{fighting}/latecomer", "sheets", {"fighters.0.name": "Cy", "reason": "a friend"}),
@@ -217,7 +218,7 @@ class Tab:
             self.page.locator(f'[form="{self.id}"]')
         )
         target = button.filter(has_text=self.trial.button).first if self.trial.button or not boxes else boxes[-1]
-        scripted = self.form.evaluate("form => 'live' in form.dataset") or self.id == "moves"
+        scripted = self.form.evaluate("form => form.matches('#fight [data-live], #moves')")
         with self.page.expect_response(lambda each: each.request.method == "POST" and "notes" not in each.url) as sent:
             if scripted:
                 target.press("Enter")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.fighting import button, press, shared_links, signed_in, story, type_move
+from tests.browser.fighting import button, edit, press, shared_links, signed_in, story, type_move
 from tests.game_files import bic, party_and_monster, utc
 from tests.game_log import logged
 from tests.serving import Seats
@@ -31,7 +31,7 @@ def test_a_dm_drops_three_files_and_referees_the_fight_from_the_log(visitor, loo
     dm.evaluate(_DROP, [(each.name, list(each.data)) for each in party_and_monster()])
     expect(sheet(dm, 1)).to_contain_text("Worn items added STR +4.")
     expect(sheet(dm, 1)).to_contain_text("number 2003")
-    expect(sheet(dm, 1).get_by_label("STR").first).to_have_value("20")
+    expect(edit(sheet(dm, 1)).get_by_label("STR").first).to_have_value("20")
     expect(sheet(dm, 3).get_by_label("Team")).to_have_value("monsters")
     look(dm, "game-files-form")
     dm.get_by_text("Dice and referee").click()
@@ -87,7 +87,8 @@ def test_a_bad_file_is_named_and_the_form_keeps_what_was_typed(visitor, look):
     expect(page.get_by_role("alert")).to_contain_text("“cut.bic”: The file is cut short")
     look(page, "game-files-phone")
     page.get_by_label("Drop or choose character files").set_input_files(chosen(bic("Bo", Str=17)))
-    expect(sheet(page, 2).get_by_label("STR").first).to_have_value("17")
+    expect(sheet(page, 2)).to_contain_text("17")
+    expect(edit(sheet(page, 2)).get_by_label("STR").first).to_have_value("17")
     page.get_by_label("Drop or choose character files").set_input_files(cut | {"buffer": bytes(3_100_000)})
     expect(page.get_by_role("alert")).to_contain_text("too large")
     assert [each.input_value() for each in page.locator("[name$='.name']").all()] == ["Typed", "Bo"]
@@ -95,7 +96,7 @@ def test_a_bad_file_is_named_and_the_form_keeps_what_was_typed(visitor, look):
 
 def test_spells_are_picked_by_search_with_their_effects(visitor, look):
     page = visitor("/?rules=nwn", phone=True)
-    search = sheet(page, 1).get_by_role("searchbox").first
+    search = edit(sheet(page, 1)).get_by_role("searchbox").first
     search.fill("missile storm")
     expect(button(page, "isaac's greater missile storm")).to_contain_text("1 hit")
     look(page, "spell-picker")

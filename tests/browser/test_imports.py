@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.fighting import button, signed_in, story, type_move
+from tests.browser.fighting import button, edit, signed_in, story, type_move
 from tests.files.savers import xlsx
 from tests.game_log import DUEL, PARTY
 from tests.serving import Seats
@@ -46,6 +46,7 @@ def test_a_workbook_of_sheets_goes_into_a_fight(visitor, look):
     expect(page.get_by_text("2 of 3 sheets in order")).to_be_visible()
     look(page, "import-sheets")
     button(page, "Set up a fight").click()
+    edit(page.get_by_role("group", name="Fighter 1"))
     expect(page.locator("[name='fighters.0.str']")).to_have_value("18")
     button(page, "Start the fight").click()
     expect(page.locator(".share").first).to_contain_text("Ana")

@@ -13,7 +13,7 @@ def test_against_the_computer_with_a_hint_and_then_a_review(visitor, look):
     button(page, "Start the fight").click()
     expect(page.locator("#banner")).to_contain_text("Your move")
     page.get_by_text("Hint", exact=True).click()
-    expect(page.locator("#odds")).to_contain_text("augmented")
+    expect(page.locator("[data-load$=hint]")).to_contain_text("augmented")
     look(page, "hint")
     while page.locator(".banner.mine, .banner.over").wait_for() or not page.locator(".banner.over").count():
         press(page, "Attack" if "to attack" in page.locator("#banner").inner_text() else "Defend")

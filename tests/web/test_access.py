@@ -43,7 +43,8 @@ OWN = re.compile(
     re.VERBOSE,
 )
 WATCHING = re.compile(
-    r"GET (/f|/api/v1/fights)/{fight_id}(|/(update|live|entries|post|file|archive|replay|dice|faces|odds|history|dock|sheets))"
+    r"GET (/f|/api/v1/fights)/{fight_id}"
+    r"(|/(update|live|entries|post|file|archive|replay|dice|faces|odds|history|dock|sheets))"
 )
 # Bodies that are in order, so that nothing is refused for its shape.
 BODIES = {

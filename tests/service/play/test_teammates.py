@@ -24,6 +24,7 @@ def test_a_standing_defence_waits_until_the_teammate_has_spoken(fights):
     order(fight, "Bo", defence="defend")
     fight.say("Ana: attack Bo")
     assert "Bo: defend" not in fight.story()
+    assert fight.stored_fight.waiting_on == ["Cy"]
     fight.say("Cy: pass")
     assert "Bo: defend" in fight.story()
 
@@ -35,6 +36,14 @@ def test_a_teammates_order_goes_first_and_one_that_is_barred_passes(fights, help
     order(fight, "Cy", help=help_)
     story = fight.say("Ana: attack Bo").story()
     assert story.index(said) < story.index("Bo: defend")
+
+
+def test_a_take_back_of_an_orders_answer_lets_the_player_choose(fights):
+    fight = team_fight(fights).accepted()
+    order(fight, "Bo", defence="defend")
+    fight.say("Ana: attack Bo", "Cy: pass", "Bo: take-back", "Ana: agree", "Cy: agree")
+    assert fight.stored_fight.duties.keys() == {"Bo"}
+    assert fight.move("Bo", "dodge").text == "dodge"
 
 
 def test_an_order_stops_a_runner(fights):

@@ -160,8 +160,11 @@ def _free_words(word: Word, words: Sequence[str], breaks: frozenset[int], start:
     before = " " + " ".join(words[max(0, start - 4) : start])
     if word.after and not any(before.endswith(f" {fold(each)}") for each in word.after):
         return
+    if word.length > 1 and words[start] in _FILLERS and _WHOLE_NUMBER.fullmatch(words[start - 1]):  # “+2 to attack”
+        return
     for end in range(start + 1, min(start + word.length, len(words)) + 1):
-        if end - 1 > start and (end - 1 in breaks or (not word.after and _WHOLE_NUMBER.fullmatch(words[end - 1]))):
+        is_a_number = word.length > 1 and not word.after and _WHOLE_NUMBER.fullmatch(words[end - 1])
+        if is_a_number or (end - 1 > start and end - 1 in breaks):
             return
         if word.length == 1 or words[end - 1] not in _FILLERS:
             text = " ".join(words[start:end])

@@ -35,6 +35,8 @@ def apply(table: Table, setup: Setup, fight: FightState[Any], ruling: Move) -> N
                 _call(table, setup, named, ruling)
         case "surprise":
             _surprise(table, fight, named)
+        case "leave" if all(each in named or each.owner for each in fight.standing()):
+            raise IllegalMoveError("That would leave nobody in the fight. To end it level, say: end draw.")
         case _:
             for fighter in named:
                 _apply_to(table, setup, fight, fighter, ruling)

@@ -22,6 +22,7 @@ async function apply(update, isReply = false) {
   const revision = Number(fight.dataset.revision);
   if (update.revision < revision) return isReply && dock.goTo(dock.step(), { focus: false });
   fight.dataset.revision = update.revision;
+  if (fight.dataset.status === "challenge" && update.status === "live") scrollTo(0, 0); // the terms were read below
   fight.dataset.status = update.status;
   document.title = update.title;
   tell(update);
@@ -126,5 +127,6 @@ if ("untaken" in fight.dataset) {
   const body = new URLSearchParams({ csrf: moves.elements.csrf?.value ?? "" });
   fetch(`${base}/answer`, { method: "POST", body, redirect: "manual" }).catch(() => {});
 }
+moves.ariaBusy = "false";
 showChange();
 keepLive({ address: () => `${base}/live?after=${resumeAfter()}`, receive: (data) => apply(JSON.parse(data)), catchUp, pollsWhileHidden: true });
