@@ -1,10 +1,10 @@
 """The rulings that every rulebook shares."""
 
-from dicefight.rulebooks.drache.events import ArrowShot
 import pytest
 
 from dicefight.core.story.events import Roll
 from dicefight.rulebooks import all_rulebooks
+from dicefight.rulebooks.drache.events import ArrowShot
 from tests.paper import events, play, refusal, status, story, waiting
 
 every_rulebook = pytest.mark.parametrize("book", all_rulebooks(), ids=lambda book: book.key)

@@ -4,7 +4,8 @@ import pytest
 
 from dicefight.core.rules.setup import Setup
 from dicefight.rulebooks import rulebook
-from dicefight.rulebooks.shinobi.jutsu import TYPES, Jutsu, StunKind, Use, library
+from dicefight.rulebooks.shinobi.jutsu import Jutsu, StunKind, Use, library
+from dicefight.rulebooks.shinobi.numbers import TYPES
 from dicefight.rulebooks.shinobi.ranks import RANKS
 from tests.paper import play, status, story
 

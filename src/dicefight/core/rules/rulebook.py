@@ -50,6 +50,14 @@ class Consent:
 
 
 @dataclass(frozen=True)
+class ReadySet:
+    """House rules that come with a rulebook."""
+
+    options: Mapping[str, Any]
+    credit: str  # whose rules they are
+
+
+@dataclass(frozen=True)
 class Carried:
     """Something that follows a character from one fight into others, for a time."""
 
@@ -151,6 +159,7 @@ class Rulebook(Generic[S]):
     narrator: Narrator
     appendix: Callable[[], str] = str  # Markdown that is made from data, for the end of the players' page
     ready_made: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    ready_sets: Mapping[str, ReadySet] = field(default_factory=dict)  # of house rules, by name
     sources: SheetSources = field(default_factory=SheetSources)
 
     # In a tournament:

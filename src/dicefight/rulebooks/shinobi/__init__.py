@@ -3,14 +3,16 @@
 from typing import Any
 
 from dicefight.core import limits
-from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
+from dicefight.core.rules.rulebook import Carried, ReadySet, Rulebook, Topic, packaged
 from dicefight.core.rules.sheet_sources import BarredCounters, NamedThings, SheetSources
 from dicefight.core.rules.state import add_rulings
 from dicefight.rulebooks.shinobi import entry, status, tactics, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
+from dicefight.rulebooks.shinobi.charts import RankRow, StatDamageRow, WeaponRow
 from dicefight.rulebooks.shinobi.consents import CONSENTS
-from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY, TYPES, Jutsu
+from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY, Jutsu
 from dicefight.rulebooks.shinobi.narration import NARRATOR
+from dicefight.rulebooks.shinobi.numbers import TYPES
 from dicefight.rulebooks.shinobi.powers import ShinobiPowers
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle
@@ -81,10 +83,14 @@ SHINOBI = Rulebook(
     sources=SheetSources(
         tables={
             "jutsu": NamedThings("jutsu", "jutsu", Jutsu),
+            "ranks": NamedThings("ranks", "rank", RankRow),
+            "weapons": NamedThings("weapon_chart", "rank", WeaponRow),
+            "stat-damage": NamedThings("stat_damage", "step", StatDamageRow),
             "counters": BarredCounters("no_counter", ("fire", "water", "wind", "earth", "lightning", *TYPES)),
         }
     ),
     ready_made=_ready_made(),
+    ready_sets={name: ReadySet(**each) for name, each in packaged(__name__, "ready_sets.toml").items()},
 )
 
 RULEBOOKS = (SHINOBI,)

@@ -2,7 +2,8 @@
 
 from dicefight.core.text.markdown import table
 from dicefight.core.text.words import signed
-from dicefight.rulebooks.shinobi.jutsu import Jutsu, label, library
+from dicefight.rulebooks.shinobi.jutsu import Jutsu, library
+from dicefight.rulebooks.shinobi.numbers import label
 from dicefight.rulebooks.shinobi.ranks import RANKS
 
 _FLAGS = ("stun_holds", "keeps_turn", "can_crit", "no_base", "keeps_stun", "while_stunned", "on_ally")
@@ -11,7 +12,7 @@ _FLAGS = ("stun_holds", "keeps_turn", "can_crit", "no_base", "keeps_stun", "whil
 def _details(jutsu: Jutsu) -> str:
     roll = [f"rolls {label(jutsu.stat)}" if jutsu.stat else "", f"{signed(jutsu.bonus)} to roll" if jutsu.bonus else ""]
     flags = [flag for flag in _FLAGS if getattr(jutsu, flag)]
-    return "; ".join(filter(None, [jutsu.element, *roll, *jutsu.effects, *flags, jutsu.note]))
+    return "; ".join(filter(None, [jutsu.element, *roll, *jutsu.summary, *flags, jutsu.note]))
 
 
 def appendix() -> str:

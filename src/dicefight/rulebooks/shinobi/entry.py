@@ -10,6 +10,7 @@ from dicefight.core.rules.sheets import gathered
 from dicefight.core.text.words import did_you_mean, fold, quoted
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi, shared_jutsu
+from dicefight.rulebooks.shinobi.training import training
 
 
 def begin(sheets: Sequence[ShinobiSheet], options: ShinobiOptions) -> Battle:
@@ -22,6 +23,7 @@ def begin(sheets: Sequence[ShinobiSheet], options: ShinobiOptions) -> Battle:
 
 def enter(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet], options: ShinobiOptions) -> Shinobi:
     _check_known_jutsu(sheet, options)
+    training(sheet, options)
     principal = principal_of(sheet, everyone)
     halved = options.spar == "safe" and any(
         _alike(sheet, other) for other in everyone if principal_of(other, everyone).side != principal.side

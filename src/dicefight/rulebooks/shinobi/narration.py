@@ -4,7 +4,7 @@ from dicefight.core.story.narration import narrator_for
 from dicefight.core.story.spans import ANYONE, Line, Part, Span, line, modifiers, name, names, secret, strong
 from dicefight.core.text.words import counted
 from dicefight.rulebooks.shinobi import events
-from dicefight.rulebooks.shinobi.jutsu import granted
+from dicefight.rulebooks.shinobi.numbers import granted
 
 NARRATOR = narrator_for(
     {"defeat": "as the last left standing", "escape": "in an escape, with no winner"}, undecided=["escape"]

@@ -12,7 +12,7 @@ from dicefight.core.story.events import Modifier
 from dicefight.core.text.words import quoted
 from dicefight.rulebooks.shinobi import conditions, effects, hits
 from dicefight.rulebooks.shinobi.entry import enter
-from dicefight.rulebooks.shinobi.jutsu import STATS
+from dicefight.rulebooks.shinobi.numbers import STATS
 from dicefight.rulebooks.shinobi.sheet import ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi, Stun
 

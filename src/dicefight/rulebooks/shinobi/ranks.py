@@ -2,6 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from dicefight.core import limits
+from dicefight.core.rules.sheets import Text
+from dicefight.core.text.words import fold
 
 
 @dataclass(frozen=True)
@@ -19,7 +26,14 @@ RANKS: Mapping[str, Rank] = {
     "special jounin": Rank("1d6", "1d8"),
     "jounin": Rank("1d8", "2d4"),
 }
-_SPELLINGS = {"chuunin": ("chunin", "chūnin"), "jounin": ("jonin", "jōnin")}
+_SPELLINGS = {
+    "academy student": ("academy", "student", "acadamy student"),
+    "genin": ("gennin", "geinin", "ginin"),
+    "chuunin": ("chunin", "chūnin", "chunnin", "chuunnin", "chounin"),
+    "jounin": ("jonin", "jōnin", "jonnin", "jounnin", "joonin", "juunin"),
+    "special jounin": ("tokubetsu jounin", "tokubetsu jonin", "s. jounin"),
+    "advanced": ("adv", "adv."),
+}
 OTHER_SPELLINGS = {
     rank.replace(word, other): rank
     for rank in RANKS
@@ -27,3 +41,15 @@ OTHER_SPELLINGS = {
     for other in others
     if word in rank
 }
+
+_FOLDED = {fold(each): rank for each, rank in ({rank: rank for rank in RANKS} | OTHER_SPELLINGS).items()}
+
+
+def _standard(rank: str) -> str:
+    """Gives one of the usual ranks its usual spelling. Any other may be a server's own."""
+    if not fold(rank):
+        raise ValueError("it cannot be empty")
+    return _FOLDED.get(fold(rank), rank)
+
+
+RankName = Annotated[Text, Field(max_length=limits.NAME_LENGTH), AfterValidator(_standard)]

@@ -17,12 +17,15 @@ from dicefight.core.rules.sheets import (
     Whole,
     among,
     common,
+    key_of,
     spelt,
     split_items,
 )
 from dicefight.core.text.words import quoted
-from dicefight.rulebooks.shinobi.jutsu import LIBRARY, TYPES, Bonus, Dice, Jutsu, Points, distinct
-from dicefight.rulebooks.shinobi.ranks import OTHER_SPELLINGS, RANKS
+from dicefight.rulebooks.shinobi.charts import RankRow, StatDamageRow, WeaponRow
+from dicefight.rulebooks.shinobi.jutsu import LIBRARY, Jutsu, distinct
+from dicefight.rulebooks.shinobi.numbers import GRANTABLE, SKILLS, TYPES, Bonus, Dice, Points
+from dicefight.rulebooks.shinobi.ranks import RANKS, RankName
 
 
 def _for_every_type(value: object, read: ValidatorFunctionWrapHandler) -> Any:
@@ -59,10 +62,19 @@ class ShinobiSheet(Sheet):
         "dr": "damage reduction, damage resistance",
         "crit": "critical, crit range",
         "weapon_damage": "weapon dice",
+        "level": "lvl",
+        "initiative": "init, initiative bonus",
+        "two_weapons": "dual wield",
+    }
+    added_later: ClassVar[Mapping[str, Any]] = {
+        **dict.fromkeys(("level", "initiative"), 0),
+        **dict.fromkeys(("clan", "weapon"), ""),
+        "two_weapons": False,
+        "skills": {},
     }
     by_name: ClassVar[Mapping[str, str]] = {"jutsu": "known_jutsu"}
 
-    rank: Annotated[str, spelt(*RANKS, also=OTHER_SPELLINGS)] = Field(json_schema_extra={"enum": [*RANKS]})
+    rank: RankName = Field(examples=[*RANKS])
     hp: Points = Field(ge=1, json_schema_extra={"label": "HP"})
     cp: Points = Field(0, json_schema_extra=common(label="CP"))
     strength: Bonus = _stat("str")
@@ -85,6 +97,14 @@ class ShinobiSheet(Sheet):
     cp_regen: Points = Field(0, json_schema_extra={"label": "CP a turn"})
     weapon_damage: Dice = Field("", json_schema_extra={"placeholder": "no weapon"})
     weapon_penalty: Bonus = 0
+    weapon: Text = Field("", description="A weapon or a size from the house rules' chart, in place of those two.")
+    two_weapons: bool = Field(False, description="One in each hand, by the chart.")
+    initiative: Bonus = Field(0, json_schema_extra={"label": "Initiative bonus"})
+    skills: Annotated[Tallies[Bonus], among(*(each.replace("_", " ") for each in SKILLS))] = Field(
+        {}, json_schema_extra={"placeholder": "hide 8, spot 5"}
+    )
+    level: Whole = Field(0, ge=0, le=1000)
+    clan: Text = ""
     village: Text = ""
     summon_of: Text = Field("", description="For a summon or puppet: the name of its owner.")
     known_jutsu: Items[Text] = Field((), description="Names from the house rules' jutsu or the starter library.")
@@ -99,6 +119,11 @@ class ShinobiSheet(Sheet):
     def numbers(self) -> dict[str, int]:
         """All that a buff can add to, by the keys of `grants`."""
         return {
+            **dict.fromkeys(GRANTABLE, 0),
+            **{key_of(skill): amount for skill, amount in self.skills.items()},
+            "initiative": self.initiative,
+            "hp_regen": self.hp_regen,
+            "cp_regen": self.cp_regen,
             "str": self.strength,
             "dex": self.dexterity,
             "con": self.constitution,
@@ -110,20 +135,30 @@ class ShinobiSheet(Sheet):
             "escape": self.escape,
             "dr": self.dr,
             "crit": self.crit,
-            "damage_bonus": 0,
             **{f"{kind}_damage": self.damage_bonus.get(kind, 0) for kind in TYPES},
         }
 
     def warnings(self) -> list[str]:
         found = [warning for each in self.jutsu for warning in each.warnings()]
-        unarmed = [each.name for each in self.jutsu if each.type == "kenjutsu" and not self.weapon_damage]
+        unarmed = [each.name for each in self.jutsu if each.needs_a_weapon and not (self.weapon_damage or self.weapon)]
         return found + [f"the kenjutsu {quoted(name)} cannot be used without weapon_damage." for name in unarmed]
 
     def derived(self) -> dict[str, str]:
-        return {"Taijutsu base damage": RANKS[self.rank].taijutsu}
+        return {"Taijutsu base damage": RANKS[self.rank].taijutsu} if self.rank in RANKS else {}
 
 
 class ShinobiOptions(Form):
+    added_later: ClassVar[Mapping[str, Any]] = {
+        **dict.fromkeys(
+            ("ranks", "weapon_chart", "small_weapons", "medium_weapons", "large_weapons", "stat_damage"), ()
+        ),
+        "rolled_initiative": True,
+        "hiding_contest": False,
+        "sneak_attack": 2,
+        "sneak_damage": "1d10",
+        "large_needs_str": 0,
+    }
+
     spar: Annotated[Literal["no", "safe", "full"], spelt("no", "safe", "full"), BeforeValidator(_spar)] = Field(
         "no", description="Safe halves pools and softens criticals (S26). Full can leave wounds (S27)."
     )
@@ -135,4 +170,15 @@ class ShinobiOptions(Form):
     ask_allies: bool = Field(False, description="Wait for each teammate who could guard or cover.")
     stunned_defend: bool = Field(True, description="The stunned may still block, dodge or endure.")
     pasted_modifiers: bool = Field(False, description="With table dice, a pasted roll's own modifier counts.")
+    rolled_initiative: bool = Field(True, description="If not, fighters go by DEX, and only equals roll.")
+    hiding_contest: bool = Field(False, description="Hiding must be won, and earns a sneak attack (S34).")
+    sneak_attack: Bonus = Field(2, description="What a sneak attack adds to its roll.")
+    sneak_damage: Dice = Field("1d10", description="What it adds to its damage.")
+    ranks: Items[RankRow] = Field((), json_schema_extra={"label": "The community's ranks"})
+    weapon_chart: Items[WeaponRow] = ()
+    small_weapons: Items[Term] = ()
+    medium_weapons: Items[Term] = ()
+    large_weapons: Items[Term] = ()
+    large_needs_str: Points = Field(0, json_schema_extra={"label": "STR for a large weapon"})
+    stat_damage: Items[StatDamageRow] = Field((), json_schema_extra={"label": "Damage bonus by stat"})
     jutsu: JutsuList = Field((), json_schema_extra={"label": "The community's jutsu", **_ROWS})

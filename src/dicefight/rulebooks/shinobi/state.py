@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from dicefight.core.rules.state import Fighter, FightState, Frozen
 from dicefight.core.story.events import Modifier
 from dicefight.core.text.words import fold
-from dicefight.rulebooks.shinobi.jutsu import Jutsu, label, library
+from dicefight.rulebooks.shinobi.jutsu import Jutsu, library
+from dicefight.rulebooks.shinobi.numbers import label
 from dicefight.rulebooks.shinobi.ranks import RANKS
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 

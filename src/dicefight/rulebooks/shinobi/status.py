@@ -4,7 +4,7 @@ from typing import Any
 
 from dicefight.core.story.cards import Card, Gauge, Tag
 from dicefight.core.text.words import counted
-from dicefight.rulebooks.shinobi.jutsu import granted
+from dicefight.rulebooks.shinobi.numbers import granted
 from dicefight.rulebooks.shinobi.state import Battle, Effect, Shinobi
 
 _MARKS = {

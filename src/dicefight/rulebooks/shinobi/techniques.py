@@ -16,6 +16,7 @@ _PURPOSES = {
     "buff": "is a buff: say use",
     "heal": "heals: say use",
     "hide": "hides its user: say use",
+    "passive": "is always on, so there is no need to use",
 }
 
 
@@ -63,5 +64,5 @@ def offers(
 def hint(check: Check | None, technique: Jutsu | None = None, turn: str = "") -> str:
     """The modifier, the cost and the effect: `+5 · 3 CP and the next turn · 2d6 damage`."""
     costs = " and ".join(filter(None, [f"{technique.cp} CP" if technique and technique.cp else "", turn]))
-    parts = [signed(check.bonus) if check else "", costs, ", ".join(technique.effects) if technique else ""]
+    parts = [signed(check.bonus) if check else "", costs, ", ".join(technique.summary) if technique else ""]
     return " · ".join(filter(None, parts))
