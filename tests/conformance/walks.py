@@ -17,10 +17,12 @@ NAMES = ["Ana", "Bo", "Cy of the Vale", "Dée", "_Ash_", "007"]
 # How likely each kind of move is, beside an answer that the fight is waiting for.
 _WEIGHTS = {YIELD: 0.004, RULING: 0.004, menu.REQUEST: 0.006, menu.EMOTE: 0.005}
 
+WITH_CLAUSES = ["Needle Fan", "Twin Lash", "Reed Screen", "Bark Mantle", "Knotted Coil", "Drum Call", "Otter Blood"]
 # Sheet keys that open moves of their own, and that no ready-made character has.
 _SOMETIMES = {
     "summon_of": lambda sheets: sheets[-1].update(summon_of=sheets[0]["name"], team=""),
     "ally_counters": lambda sheets: [sheet.update(ally_counters=True) for sheet in sheets],
+    "known_jutsu": lambda sheets: [sheet.update(known_jutsu=WITH_CLAUSES) for sheet in sheets],
 }
 
 

@@ -10,9 +10,13 @@ from dicefight.odds.playouts import Playout, computer_for
 from dicefight.odds.random_play import random_player
 from dicefight.rulebooks import KEYS, rulebook
 from tests.conformance.test_every_rulebook import play
-from tests.conformance.walks import Walk
+from tests.conformance.walks import WITH_CLAUSES, Walk
 
-MIRRORS = [(rules, model) for rules in ("nwn", "shinobi") for model in rulebook(rules).ready_made]
+MIRRORS = [(rules, model, {}, {}) for rules in ("nwn", "shinobi") for model in rulebook(rules).ready_made]
+MIRRORS += [
+    ("shinobi", model, {"known_jutsu": WITH_CLAUSES}, {"hiding_contest": True})
+    for model in ("genin", "chuunin", "jounin")
+]
 
 
 @pytest.mark.parametrize("rules", KEYS)
@@ -27,10 +31,10 @@ def test_its_move_is_legal_wherever_random_play_and_rulings_lead(rules):
             play(walk, pick)
 
 
-@pytest.mark.parametrize(("rules", "model"), MIRRORS)
-def test_it_beats_random_play_four_times_in_five(rules, model):
+@pytest.mark.parametrize(("rules", "model", "more", "options"), MIRRORS)
+def test_it_beats_random_play_four_times_in_five(rules, model, more, options):
     book, random = rulebook(rules), Random(model)
-    setup = Setup.checked(book, [{**book.ready_made[model], "name": name} for name in ("Ana", "Bo")])
+    setup = Setup.checked(book, [{**book.ready_made[model], **more, "name": name} for name in ("Ana", "Bo")], options)
     players = {"Ana": computer_for(book), "Bo": random_player(book, random)}
     fights = [
         Playout(setup, lambda fight, asked: players[asked.fighter.name](fight, asked), random).run() for _ in range(200)

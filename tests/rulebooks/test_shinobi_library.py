@@ -12,7 +12,7 @@ from tests.paper import play, status, story
 JUTSU = list(library().values())
 MOVES = {
     "attack": ["Ana: attack with {}", "Bo: dodge"],
-    "defence": ["Ana: pass", "Bo: attack", "Ana: defend with {}"],
+    "defence": ["Ana: pass", "Bo: attack with Needle Fan", "Ana: defend with {}"],
     "escape": ["Ana: escape with {}", "Bo: stop harmless"],
 }
 
@@ -31,12 +31,12 @@ def test_there_is_a_sound_character_for_each_rank():
     assert ({sheet.rank for sheet in setup.sheets}, setup.warnings) == (set(RANKS), [])
 
 
-@pytest.mark.parametrize("jutsu", JUTSU, ids=lambda jutsu: jutsu.name)
+@pytest.mark.parametrize("jutsu", [each for each in JUTSU if each.use != "passive"], ids=lambda jutsu: jutsu.name)
 def test_each_is_paid_for_and_does_something(jutsu):
     sheet = {"rank": "jounin", "hp": 90, "cp": 50, "weapon_damage": "1d6"}
     ana = {**sheet, "dex": 20, "wis": 20, "int": 20, "cha": 20, "known_jutsu": [jutsu.name], "dice": [4] * 9}
     moves = [move.format(jutsu.name) for move in MOVES.get(jutsu.use, ["Ana: use {}"])]
-    played = play("shinobi", {"Ana": ana, "Bo": {**sheet, "dice": [1] * 9}}, *moves)
+    played = play("shinobi", {"Ana": ana, "Bo": {**sheet, "known_jutsu": ["Needle Fan"], "dice": [1] * 9}}, *moves)
     assert status(played, "Ana")["cp"] == 50 - jutsu.cp
     done = {"attack": "lands on Bo", "defence": "turns it aside", "escape": "Ana escapes", "buff": "Ana is under"}
     assert (done | {"heal": "Ana regains", "hide": "Ana is hidden"})[jutsu.use] in " ".join(story(played))

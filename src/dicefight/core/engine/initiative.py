@@ -10,18 +10,39 @@ from dicefight.core.story.events import InitiativeTied, Modifier, OrderSet, Roll
 
 
 def settle_order(
-    table: Table, fight: FightState[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]] = lambda _: ()
+    table: Table,
+    fight: FightState[F],
+    rule: str,
+    modifiers: Callable[[F], Iterable[Modifier]] = lambda _: (),
+    rolled: bool = True,
 ) -> bool:
-    """Gives a place to whoever lacks one: everyone at the start, and later a latecomer. False if nobody did."""
+    """Gives a place to whoever lacks one: everyone at the start, and later a latecomer. False if nobody did.
+
+    If it is not `rolled`, fighters go by their modifiers alone, and only equals roll.
+    """
     if not fight.order:
-        _roll_initiative(table, fight, rule, modifiers)
+        for fighter in () if rolled else fight.standing():
+            fighter.initiative = [_sum(modifiers(fighter))]
+        _roll_initiative(table, fight, rule, modifiers, fight.standing() if rolled else _level(fight.standing()))
         return True
     if len(fight.order) < len(fight.fighters):
         for fighter in fight.standing():
             if fighter.name not in fight.order:
-                _enter_order(table, fight, fighter, rule, modifiers(fighter))
+                own = modifiers(fighter)
+                total = table.roll(fighter, "initiative", own, rule).total if rolled else _sum(own)
+                _enter_order(table, fight, fighter, rule, total)
                 return True
     return False
+
+
+def _sum(modifiers: Iterable[Modifier]) -> int:
+    return sum(amount for _, amount in modifiers)
+
+
+def _level(fighters: list[F]) -> list[F]:
+    """Those whose initiative so far is the same as another's."""
+    alike = Counter(tuple(fighter.initiative) for fighter in fighters)
+    return [fighter for fighter in fighters if alike[tuple(fighter.initiative)] > 1]
 
 
 def next_in_round(table: Table, fight: FightState[F]) -> F:
@@ -56,10 +77,9 @@ def move_in_order(table: Table, fight: FightState[F], fighter: F, place: int) ->
 
 
 def _roll_initiative(
-    table: Table, fight: FightState[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]]
+    table: Table, fight: FightState[F], rule: str, modifiers: Callable[[F], Iterable[Modifier]], rolling: list[F]
 ) -> None:
     """Rolls initiative and orders the fighters, highest first. Those who tie roll again, which orders only them."""
-    rolling = fight.standing()
     while rolling:
         faces = table.throw_together([Wanted(fighter, "initiative") for fighter in rolling])
         for fighter in rolling:
@@ -68,9 +88,7 @@ def _roll_initiative(
                 roll = Roll.of(fighter.name, "initiative", faces[fighter], counting, rule)
                 table.tell(roll)
                 fighter.initiative.append(roll.total)
-        rolling = [fighter for fighter in rolling if fighter.in_fight]
-        alike = Counter(tuple(fighter.initiative) for fighter in rolling)
-        rolling = [fighter for fighter in rolling if alike[tuple(fighter.initiative)] > 1]
+        rolling = _level([fighter for fighter in rolling if fighter.in_fight])
         if rolling:
             table.tell(InitiativeTied(tuple(fighter.name for fighter in rolling), rule))
     ranked = sorted(fight.fighters, key=lambda fighter: fighter.initiative, reverse=True)
@@ -78,12 +96,8 @@ def _roll_initiative(
     table.tell(OrderSet(tuple(fight.order), rule))
 
 
-def _enter_order(table: Table, fight: FightState[F], fighter: F, rule: str, modifiers: Iterable[Modifier]) -> None:
-    """Gives a latecomer a place.
-
-    One fighter rolls alone, and goes after all who rolled as much or more. Nobody else's place changes.
-    """
-    total = table.roll(fighter, "initiative", modifiers, rule).total
+def _enter_order(table: Table, fight: FightState[F], fighter: F, rule: str, total: int) -> None:
+    """Gives a latecomer a place, after all whose initiative is as high or higher. Nobody else's place changes."""
     fighter.initiative = [total]
     # A summon has no initiative of its own, and so is never parted from its owner.
     slower = (place for place, name in enumerate(fight.order) if (fight.named(name).initiative or [total])[0] < total)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from dicefight.core import limits
 from dicefight.core.errors import AmbiguousMoveError, IllegalMoveError, MoveError, UnreadableMoveError
+from dicefight.core.moves.brackets import named_in_brackets
 from dicefight.core.moves.offers import Argument, Choice, Number, Offer, Rest, Values, Word
 from dicefight.core.text.names import ambiguous_name, starts_name
 from dicefight.core.text.words import count_words, counted, did_you_mean, fold, listed, quoted, split
 
 _FILLERS = frozenset({"and", "at", "for", "from", "on", "to"})
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
-_BRACKETED = re.compile(r"\[([^\[\]]{1,100})\]\s*\Z")
 # Only the likeliest readings of each start of a move are followed, which keeps reading linear.
 _READINGS_KEPT = 8
 
@@ -64,7 +64,7 @@ def read(text: str, offers: Sequence[Offer]) -> Reading:
     """The one legal meaning of `text`, given the offers of the verb that it begins with."""
     words, emote = split_emote(text)
     reading = _likeliest(words, offers)
-    if (named := _named_in_brackets(emote, offers)) and named[0].name not in reading.values:
+    if named := named_in_brackets(emote, offers, reading.values):
         reading = _likeliest(f'{words} {named[0].lead} "{named[1]}"', offers)
     offer = reading.offer
     if offer.barred and (not reading.faults or all(each.barred for each in offers)):
@@ -79,16 +79,6 @@ def read(text: str, offers: Sequence[Offer]) -> Reading:
         )
     reading.emote = emote
     return reading
-
-
-def _named_in_brackets(emote: str, offers: Sequence[Offer]) -> tuple[Choice, str] | None:
-    if brackets := _BRACKETED.search(emote[-200:]):
-        for argument in (each for offer in offers for each in offer.arguments):
-            if isinstance(argument, Choice) and argument.bracketed:
-                for option in argument.options:
-                    if fold(option.label) == fold(brackets[1]):
-                        return argument, option.label
-    return None
 
 
 def _likeliest(text: str, offers: Sequence[Offer]) -> Reading:

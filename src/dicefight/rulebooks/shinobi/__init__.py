@@ -15,9 +15,9 @@ from dicefight.rulebooks.shinobi.narration import NARRATOR
 from dicefight.rulebooks.shinobi.numbers import TYPES
 from dicefight.rulebooks.shinobi.powers import ShinobiPowers
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
-from dicefight.rulebooks.shinobi.state import Battle
+from dicefight.rulebooks.shinobi.state import Battle, add_clauses
 
-_ON_A_TURN = {"attack", "use", "summon", "stack", "escape", "pass"}
+_ON_A_TURN = {"attack", "use", "summon", "hide", "release", "stack", "escape", "pass"}
 _ANSWERS = {"block", "dodge", "endure", "defend", "counter", "guard", "cover", "stop"}
 
 
@@ -35,7 +35,7 @@ SHINOBI = Rulebook(
     title="Shinobi DiceFight",
     blurb="Chakra, jutsu, counters and summons, for duels and teams.",
     page=__name__,
-    version=1,
+    version=2,
     sheet=ShinobiSheet,
     options=ShinobiOptions,
     fighters=range(2, limits.FIGHTERS + limits.SUMMONS + 1),
@@ -69,7 +69,7 @@ SHINOBI = Rulebook(
     ],
     needs_everyone=True,
     state=Battle,
-    upgrades=[add_rulings],
+    upgrades=[add_rulings, add_clauses],
     begin=entry.begin,
     turn=turns.turn,
     review=turns.review,

@@ -6,7 +6,8 @@ from functools import partial
 
 from dicefight.core.engine.table import Question, Table
 from dicefight.core.moves.offers import Choice, Move, Offer
-from dicefight.rulebooks.shinobi import costs, rolls, techniques
+from dicefight.rulebooks.shinobi import costs, rolls, scopes, techniques
+from dicefight.rulebooks.shinobi.actions import Action
 from dicefight.rulebooks.shinobi.jutsu import STRIKE, Jutsu
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi
 
@@ -14,21 +15,13 @@ _HELP = ("guard", "cover")
 
 
 @dataclass(slots=True)
-class Answer:
-    fighter: Shinobi
-    verb: str
-    technique: Jutsu | None
-
-
-@dataclass(slots=True)
 class Attack:
     battle: Battle
-    attacker: Shinobi
-    technique: Jutsu
+    action: Action
     targets: list[Shinobi]
     # Each by the target that it is for.
-    answers: dict[Shinobi, Answer] = field(default_factory=dict)
-    helps: dict[tuple[str, Shinobi], Answer] = field(default_factory=dict)
+    answers: dict[Shinobi, Action] = field(default_factory=dict)
+    helps: dict[tuple[str, Shinobi], Action] = field(default_factory=dict)
     spoken: list[Shinobi] = field(default_factory=list)  # teammates who have had their say
 
     @property
@@ -41,7 +34,9 @@ def gather(table: Table, attack: Attack) -> None:
     while (questions := _questions(attack)) and any(question.must for question in questions):
         if isinstance(move := table.wait(questions), Move):
             fighter = battle.named(move.seat)
-            answer = Answer(fighter, move.verb, techniques.named(battle, fighter, move))
+            answer = techniques.declared(
+                battle, move, STRIKE if move.verb in ("counter", "cover") else None, attack.action
+            )
             if move.topic == "defence":
                 attack.answers[fighter] = answer
                 continue
@@ -77,9 +72,22 @@ def _can_help(attack: Attack, helper: Shinobi) -> bool:
     return any(offer.open and offer.verb != "pass" for offer in _help_offers(attack, helper))
 
 
-def cannot_counter(attack: Attack, fighter: Shinobi, technique: Jutsu) -> str:
+def cannot_answer(answer: Action) -> str:
+    """S29: why the attack allows no such answer, or why it cannot be made."""
+    attack = answer.against.technique if answer.against else None
+    assert attack
+    if attack.answers and not scopes.fits(attack.answers, answer.traits) and not any(e.allows for e in answer.effects):
+        return f"{attack.name} can be answered only by {scopes.in_words(attack.answers)} (S29)."
+    if answer.verb == "endure" and attack.type == "genjutsu":
+        return "Genjutsu cannot be endured (S10)."
+    return costs.unusable(answer)
+
+
+def cannot_counter(answer: Action) -> str:
     """S14, S15, S17."""
-    against = attack.technique
+    fighter, technique, against = answer.fighter, answer.technique, answer.against and answer.against.technique
+    assert technique
+    assert against
     if fighter.stun:
         return f"{fighter.name} is stunned (S17)."
     if not fighter.has_a_turn_to_give:
@@ -88,25 +96,43 @@ def cannot_counter(attack: Attack, fighter: Shinobi, technique: Jutsu) -> str:
         return "An area jutsu cannot be a counter (S15)."
     if against.type == "genjutsu" and technique.type != "genjutsu":
         return "Only genjutsu counters genjutsu (S15)."
-    for own, other in attack.battle.options.no_counter:
+    for own, other in fighter.options.no_counter:
         if own in (technique.type, technique.element) and other in (against.type, against.element):
             return f"By the house rules, {own} cannot counter {other} (S15)."
-    return costs.unusable(fighter, technique)
+    return cannot_answer(answer)
+
+
+def plain_defence(fighter: Shinobi, against: Action) -> Action | None:
+    """S8: what `defend` stands for: the better of block and dodge, of those that are allowed."""
+    both = (Action(fighter, verb, against=against) for verb in ("block", "dodge"))
+    allowed = [each for each in both if not cannot_answer(each)]
+    return max(allowed, key=lambda each: rolls.defence(each).bonus, default=None)
+
+
+def _countering(answer: Action) -> list[Choice]:
+    """A counter is one roll, so it cannot be paid for as several strikes."""
+    several = answer.technique and answer.technique.separate
+    return [each for each in techniques.extras(answer) if not (several and each.name == "times")]
 
 
 def _defence_offers(attack: Attack, target: Shinobi) -> Iterator[Offer]:
     def defend(jutsu: Jutsu, naming: Choice) -> Offer:
-        hint = techniques.hint(rolls.defence(target, "defend", jutsu), jutsu)
-        return Offer("defend", (naming,), hint, costs.unusable(target, jutsu))
+        answer = Action(target, "defend", jutsu, attack.action)
+        hint = techniques.hint(rolls.defence(answer), answer)
+        return Offer("defend", (naming, *techniques.extras(answer)), hint, cannot_answer(answer))
 
     def counter(technique: Jutsu, *naming: Choice) -> Offer:
-        hint = techniques.hint(rolls.counter(target, technique), technique, costs.turn_to_give(target))
-        return Offer("counter", naming, hint, cannot_counter(attack, target, technique))
+        answer = Action(target, "counter", technique, attack.action)
+        hint = techniques.hint(rolls.counter(answer), answer, costs.turn_to_give(target))
+        return Offer("counter", (*naming, *_countering(answer)), hint, cannot_counter(answer))
 
-    for verb, note in (("defend", " · the better of block and dodge"), ("block", ""), ("dodge", "")):
-        yield Offer(verb, (), techniques.hint(rolls.defence(target, verb)) + note)
-    barred = "Genjutsu cannot be endured (S10)." if attack.technique.type == "genjutsu" else ""
-    yield Offer("endure", (), f"{techniques.hint(rolls.defence(target, 'endure'))} · take it, to double DR", barred)
+    if best := plain_defence(target, attack.action):
+        yield Offer("defend", (), f"{techniques.hint(rolls.defence(best))} · the better of block and dodge")
+    else:
+        yield Offer("defend", (), "take it: you can neither block nor dodge")
+    for verb, note in (("block", ""), ("dodge", ""), ("endure", " · take it, to double DR")):
+        answer = Action(target, verb, against=attack.action)
+        yield Offer(verb, (), techniques.hint(rolls.defence(answer)) + note, cannot_answer(answer))
     yield from techniques.offers(attack.battle, target, "defend", ["defence"], defend)
     yield counter(STRIKE)
     yield from techniques.offers(attack.battle, target, "counter", ["attack"], counter)
@@ -133,15 +159,17 @@ def _help_offers(attack: Attack, helper: Shinobi) -> Iterator[Offer]:
         barred = "" if guarded.open else "Every teammate under this attack has a guard, or has answered."
         if costs_turn and "turn-spent" in helper.marks:
             barred = f"{helper.name} has spent the next turn already (S20)."
-        hint = techniques.hint(rolls.defence(helper, "guard", jutsu), jutsu, ("the next turn" if costs_turn else ""))
-        return Offer("guard", (guarded, *naming), hint, barred or (costs.unusable(helper, jutsu) if jutsu else ""))
+        answer = Action(helper, "guard", jutsu, attack.action)
+        hint = techniques.hint(rolls.defence(answer), answer, ("the next turn" if costs_turn else ""))
+        return Offer("guard", (guarded, *naming, *techniques.extras(answer)), hint, barred or cannot_answer(answer))
 
     def cover(technique: Jutsu, *naming: Choice) -> Offer:
         if not attack.battle.ally_counters:
             return Offer("cover", (covered, *naming), "", "Not everyone has agreed to ally counters (S16).", quiet=True)
         barred = "" if covered.open else "Every teammate under this attack has cover, or has answered."
-        hint = techniques.hint(rolls.counter(helper, technique), technique, costs.turn_to_give(helper))
-        return Offer("cover", (covered, *naming), hint, barred or cannot_counter(attack, helper, technique))
+        answer = Action(helper, "cover", technique, attack.action)
+        hint = techniques.hint(rolls.counter(answer), answer, costs.turn_to_give(helper))
+        return Offer("cover", (covered, *naming, *_countering(answer)), hint, barred or cannot_counter(answer))
 
     yield guard()
     yield from techniques.offers(attack.battle, helper, "guard", ["defence"], guard, (guarded,))

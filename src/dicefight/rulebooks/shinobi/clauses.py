@@ -16,6 +16,7 @@ from dicefight.rulebooks.shinobi.scopes import Scope
 
 Whom = Literal["this use", "user", "team", "target", "always"]
 ONE_ROLL, NEXT_TURN = "one roll", "next turn"
+UNTIL = {ONE_ROLL: "for one roll", NEXT_TURN: "until their next turn"}
 _MOST_CLAUSES = 30
 _STEPPED_RANKS = ("academy student", "genin", "chuunin", "jounin")
 _STEPS = re.compile(r"([-+]?)((?:[0-9][0-9d+]{0,8}/){2,3}[0-9][0-9d+]{0,8})", re.IGNORECASE)
@@ -61,7 +62,7 @@ class Clause(Form):
     def summary(self) -> str:
         """Says it in plain words."""
         step = self.rank or (self.level and f"level {self.level}")
-        lasting = {"": "", ONE_ROLL: "for one roll", NEXT_TURN: "until their next turn"}
+        lasting = {"": "", **UNTIL}
         parts = [
             f"from {step}," if step else "",
             f"{_WHOM_IN_WORDS[self.on]}:" if self.on and self.on in _WHOM_IN_WORDS else "",

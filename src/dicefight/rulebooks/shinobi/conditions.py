@@ -7,6 +7,7 @@ from dicefight.rulebooks.shinobi.state import Battle, Shinobi, Stun
 
 MARKS = ("groggy", "hidden", "stacked", "turn-spent", "wounded")
 _UNCONSCIOUS_DC = 5  # S17
+_RESISTED_BY = {"physical": ("str", "dex", "con"), "neural": ("con", "str", "cha")}  # S18
 
 
 def mark(table: Table, fighter: Shinobi, condition: str, rounds: int | None = None) -> None:
@@ -33,16 +34,16 @@ def free(table: Table, fighter: Shinobi, rule: str) -> None:
         mark(table, fighter, "groggy")
 
 
-def stun_or_free(table: Table, target: Shinobi, technique: Jutsu, total: int) -> None:
+def stun_or_free(table: Table, target: Shinobi, technique: Jutsu, total: int, stuns: bool) -> None:
     """S17, S19: what a technique that has landed does about stuns. `total` is its user's first."""
     held = target.stun
     if held and technique.damaging:
         if not (held.holds or technique.keeps_stun):
             free(table, target, "S19")
-    elif held and technique.stun:
+    elif held and technique.stun and stuns:
         held.rounds += technique.stun_rounds
         table.tell(events.Stunned(target.name, held.kind, held.rounds, held.dc, lengthened=True))
-    elif technique.stun:
+    elif technique.stun and stuns:
         dc = total + (_UNCONSCIOUS_DC if technique.stun == "unconscious" else 0)
         stun(table, target, Stun(technique.stun, technique.stun_rounds, dc, technique.stun_holds))
 
@@ -55,7 +56,7 @@ def try_stun(table: Table, fighter: Shinobi, held: Stun) -> None:
     if held.rounds <= 0:
         free(table, fighter, "S18")
     elif held.dc is not None:
-        stats = ("str", "dex", "con") if held.kind == "physical" else ("int", "wis", "cha")
+        stats = _RESISTED_BY.get(held.kind, ("int", "wis", "cha"))
         roll = table.roll(
             fighter, "against the stun", fighter.best(*stats) + fighter.ruled_bonuses("checks"), "S18", held.dc
         )

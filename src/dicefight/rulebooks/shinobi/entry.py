@@ -8,8 +8,9 @@ from dicefight.core.errors import SetupError
 from dicefight.core.rules.setup import check_two_teams, principal_of
 from dicefight.core.rules.sheets import gathered
 from dicefight.core.text.words import did_you_mean, fold, quoted
+from dicefight.rulebooks.shinobi.laying import give_passives
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
-from dicefight.rulebooks.shinobi.state import Battle, Shinobi, shared_jutsu
+from dicefight.rulebooks.shinobi.state import Battle, Shinobi
 from dicefight.rulebooks.shinobi.training import training
 
 
@@ -28,19 +29,24 @@ def enter(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet], options: Shinob
     halved = options.spar == "safe" and any(
         _alike(sheet, other) for other in everyone if principal_of(other, everyone).side != principal.side
     )
-    hp, cp = ((pool + 1) // 2 if halved else pool for pool in (sheet.hp, sheet.cp))
-    return Shinobi(
+    fighter = Shinobi(
         sheet=sheet,
         name=sheet.name,
         side=principal.side,
         owner=principal.name if sheet.summon_of else "",
         gone="absent" if sheet.summon_of else "",
-        hp=hp,
-        cp=cp,
-        hp_pool=hp,
-        cp_pool=cp,
+        hp=sheet.hp,
+        cp=sheet.cp,
+        hp_pool=sheet.hp,
+        cp_pool=sheet.cp,
         marks={"wounded": None} if sheet.wounded else {},
     )
+    fighter.options = options
+    give_passives(fighter)
+    if halved:
+        fighter.hp = fighter.hp_pool = (fighter.hp_pool + 1) // 2
+        fighter.cp = fighter.cp_pool = (fighter.cp_pool + 1) // 2
+    return fighter
 
 
 def _alike(one: ShinobiSheet, other: ShinobiSheet) -> bool:
@@ -51,7 +57,7 @@ def _alike(one: ShinobiSheet, other: ShinobiSheet) -> bool:
 def _check_known_jutsu(sheet: ShinobiSheet, options: ShinobiOptions) -> None:
     if not sheet.known_jutsu:
         return
-    shared, seen = shared_jutsu(options), {fold(each.name) for each in sheet.jutsu}
+    shared, seen = options.named_jutsu, {fold(each.name) for each in sheet.jutsu}
     for name in sheet.known_jutsu:
         where = f"Fighter {quoted(sheet.name)}, known_jutsu: {quoted(name)}"
         if fold(name) not in shared:

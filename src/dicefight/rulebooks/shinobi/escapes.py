@@ -5,7 +5,8 @@ from functools import partial
 
 from dicefight.core.engine.table import Question, Table
 from dicefight.core.moves.offers import Choice, Move, Offer, fixed
-from dicefight.rulebooks.shinobi import conditions, costs, rolls, techniques
+from dicefight.rulebooks.shinobi import conditions, costs, laying, rolls, techniques
+from dicefight.rulebooks.shinobi.actions import Action, dr_against
 from dicefight.rulebooks.shinobi.events import Noted, Prevailed
 from dicefight.rulebooks.shinobi.hits import Hit, land
 from dicefight.rulebooks.shinobi.jutsu import STRIKE, Jutsu
@@ -13,10 +14,11 @@ from dicefight.rulebooks.shinobi.state import Battle, Shinobi
 
 
 def escape(table: Table, battle: Battle, runner: Shinobi, move: Move) -> None:
-    jutsu = techniques.named(battle, runner, move)
-    costs.pay(table, runner, jutsu)
+    action = techniques.declared(battle, move)
+    jutsu = action.technique
+    costs.pay(table, battle, action)
     stops = _gather(table, battle, runner)
-    if stops and _stopped(table, battle, rolls.escape(runner, jutsu), stops):
+    if stops and _stopped(table, battle, action, stops):
         return
     if jutsu and jutsu.note:
         table.tell(Noted(jutsu.name, runner.name, jutsu.note))
@@ -25,8 +27,8 @@ def escape(table: Table, battle: Battle, runner: Shinobi, move: Move) -> None:
         table.finish(battle, "escape", rule="S25")
 
 
-def _gather(table: Table, battle: Battle, runner: Shinobi) -> dict[Shinobi, Jutsu | None]:
-    """Asks for those who try to stop it, in the order of turns, each with their technique or none if harmless."""
+def _gather(table: Table, battle: Battle, runner: Shinobi) -> list[Action]:
+    """Asks for those who try to stop it, in the order of turns. A harmless stop has no technique."""
     said: dict[Shinobi, Move] = {}
     while asked := [
         each for each in battle.opponents(runner) if not each.stun and each.has_a_turn_to_give and each not in said
@@ -34,17 +36,18 @@ def _gather(table: Table, battle: Battle, runner: Shinobi) -> dict[Shinobi, Juts
         questions = [Question(each, "stop", partial(_offers, battle, each)) for each in asked]
         if isinstance(move := table.wait(questions), Move):
             said[battle.named(move.seat)] = move
-    return {
-        each: None if said[each].has("manner") else techniques.named(battle, each, said[each]) or STRIKE
+    return [
+        techniques.declared(battle, said[each], None if said[each].has("manner") else STRIKE)
         for each in battle.opponents(runner)
         if each in said and said[each].verb == "stop"
-    }
+    ]
 
 
 def _offers(battle: Battle, fighter: Shinobi) -> Iterator[Offer]:
     def stop(technique: Jutsu | None, *naming: Choice) -> Offer:
-        hint = techniques.hint(rolls.stop(fighter, technique), technique, costs.turn_to_give(fighter))
-        return Offer("stop", naming, hint, costs.unusable(fighter, technique) if technique else "")
+        action = Action(fighter, "stop", technique)
+        hint = techniques.hint(rolls.stop(action), action, costs.turn_to_give(fighter))
+        return Offer("stop", naming, hint, costs.unusable(action))
 
     yield stop(STRIKE)
     yield stop(None, fixed("manner", "harmless"))
@@ -52,19 +55,24 @@ def _offers(battle: Battle, fighter: Shinobi) -> Iterator[Offer]:
     yield Offer("pass", (), "let them go")
 
 
-def _stopped(table: Table, battle: Battle, check: rolls.Check, stops: dict[Shinobi, Jutsu | None]) -> bool:
-    runner, roll, stopped = check.fighter, check.roll(table), False
-    for stopper, technique in stops.items():
-        if not (stopper.in_fight and runner.in_fight):
+def _stopped(table: Table, battle: Battle, running: Action, stops: list[Action]) -> bool:
+    runner, check, stopped = running.fighter, rolls.escape(running), False
+    roll = check.roll(table)
+    laying.spend_one_roll_effects(table, running)
+    for stop in stops:
+        if not (stop.fighter.in_fight and runner.in_fight):
             continue
-        with table.needing(stopper):
-            costs.pay(table, stopper, technique)
-            costs.give_turn(table, stopper, "S25")
-            conditions.unmark(table, stopper, "hidden")
-            contest = rolls.contest(table, rolls.stop(stopper, technique), check, roll)
+        with table.needing(stop.fighter):
+            costs.pay(table, battle, stop)
+            costs.give_turn(table, stop.fighter, "S25")
+            conditions.unmark(table, stop.fighter, "hidden")
+            contest = rolls.contest(table, rolls.stop(stop), check, roll)
             if contest.won:
                 stopped = True
-                table.tell(Prevailed(stopper.name, "stop"))
-            if contest.won and technique:
-                land(table, battle, stopper, technique, contest.first_total, [Hit(runner, contest.last_die, runner.dr)])
+                table.tell(Prevailed(stop.fighter.name, "stop"))
+            if contest.won and stop.technique:
+                land(
+                    table, battle, stop, contest.first_total, [Hit(runner, contest.last_die, dr_against(runner, stop))]
+                )
+            laying.spend_one_roll_effects(table, stop)
     return stopped

@@ -55,6 +55,8 @@ class Damaged(Event):
     hp: int
     doubled: bool = False
     dr: int = 0
+    soaked: int = 0
+    shielded: int = 0
 
 
 @tagged("Restored")
@@ -113,6 +115,8 @@ class Affected(Event):
     grants: dict[str, int]
     rounds: int | None = None
     ongoing: str = ""
+    words: str = ""  # what it does, if that is more than those two
+    until: str = ""
 
 
 @tagged("WoreOff")
@@ -128,3 +132,25 @@ class Noted(Event):
     jutsu: str
     target: str
     note: str
+
+
+@tagged("ChakraLost")
+class ChakraLost(Event):
+    who: str
+    cp: int
+    left: int
+
+
+@tagged("StockUsed")
+class StockUsed(Event):
+    who: str
+    jutsu: str
+    left: int
+
+
+@tagged("Found")
+class Found(Event):
+    """A try at hiding has failed."""
+
+    who: str
+    by: str

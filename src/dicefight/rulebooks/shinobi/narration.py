@@ -4,6 +4,7 @@ from dicefight.core.story.narration import narrator_for
 from dicefight.core.story.spans import ANYONE, Line, Part, Span, line, modifiers, name, names, secret, strong
 from dicefight.core.text.words import counted
 from dicefight.rulebooks.shinobi import events
+from dicefight.rulebooks.shinobi.clauses import UNTIL
 from dicefight.rulebooks.shinobi.numbers import granted
 
 NARRATOR = narrator_for(
@@ -73,7 +74,8 @@ def _damaged(event: events.Damaged) -> Line:
     working: Part = [Span("modifier", f"{first} {source}"), modifiers(rest)]
     if event.doubled:
         working = [["(", working, ")"] if rest else working, " ", Span("modifier", "×2 critical")]
-    working = [working, modifiers([("DR", -event.dr)] if event.dr else ())]
+    lessened = (("soaked", event.soaked), ("DR", event.dr), ("shield", event.shielded))
+    working = [working, modifiers([(source, -amount) for source, amount in lessened if amount])]
     left = secret(event.who, f" {event.hp} HP left.")
     told: Part = [strong(f"{event.amount} damage"), secret(ANYONE, ": ", working), ".", left]
     return line(name(event.who), " takes ", told, tone="result", rule="S11")
@@ -130,7 +132,9 @@ def _marked(event: events.Marked) -> Line:
 @NARRATOR.tells
 def _affected(event: events.Affected) -> Line:
     effects = ", ".join(filter(None, [granted(event.grants), event.ongoing and f"{event.ongoing} damage a turn"]))
+    effects = event.words or effects
     lasting = f" for {counted(event.rounds, 'round')}" if event.rounds else ""
+    lasting = f" {UNTIL[event.until]}" if event.until else lasting
     told: Part = [" is under ", strong(event.jutsu), lasting, secret(event.who, effects and f": {effects}"), "."]
     return line(name(event.who), told, tone="result", rule="S24")
 
@@ -144,3 +148,20 @@ def _wore_off(event: events.WoreOff) -> Line:
 def _noted(event: events.Noted) -> Line:
     told: Part = [strong(event.jutsu), ", on ", name(event.target), f": {event.note.rstrip('.')}"]
     return line(told, ". Apply it by a ruling.", tone="result")
+
+
+@NARRATOR.tells
+def _chakra_lost(event: events.ChakraLost) -> Line:
+    left = secret(event.who, f" {event.left} CP left.")
+    return line(name(event.who), " loses ", strong(f"{event.cp} CP"), ".", left, tone="result", rule="S33")
+
+
+@NARRATOR.tells
+def _stock_used(event: events.StockUsed) -> Line:
+    left = secret(event.who, f", and has {event.left or 'none'} left")
+    return line(name(event.who), f" uses {event.jutsu}", left, ".", rule="S30")
+
+
+@NARRATOR.tells
+def _found(event: events.Found) -> Line:
+    return line(name(event.by), " ", strong("keeps track"), " of ", name(event.who), ".", tone="result", rule="S34")

@@ -4,17 +4,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dicefight.core.engine.table import Table
-from dicefight.core.errors import IllegalMoveError
+from dicefight.core.errors import IllegalMoveError, SetupError
 from dicefight.core.moves.offers import Choice, Number
 from dicefight.core.rules.frozen import thawed
 from dicefight.core.rules.rulebook import Powers
+from dicefight.core.rules.sheets import key_of
 from dicefight.core.story.events import Modifier
 from dicefight.core.text.words import quoted
-from dicefight.rulebooks.shinobi import conditions, effects, hits
+from dicefight.rulebooks.shinobi import conditions, hits, laying
 from dicefight.rulebooks.shinobi.entry import enter
-from dicefight.rulebooks.shinobi.numbers import STATS
+from dicefight.rulebooks.shinobi.numbers import SKILLS, STATS
 from dicefight.rulebooks.shinobi.sheet import ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi, Stun
+from dicefight.rulebooks.shinobi.training import training
 
 _STUNS = {"stunned": "physical", "unconscious": "unconscious"}
 _WAYS_OUT = ("down", "escaped", "absent")
@@ -22,13 +24,13 @@ _LONGEST_STUN = 100  # lost turns pass with no question asked, so there is no mo
 
 
 class ShinobiPowers(Powers[Battle]):
-    checks = STATS
+    checks = (*STATS, *(each.replace("_", " ") for each in SKILLS))
     rolls = ("attack", "defence", "damage", "escape", "checks", "initiative")
     scenes = True
     entry_keys = ("wounded", "ally_counters")
 
     def conditions(self, fight: Battle) -> Sequence[str]:
-        running = (effect.name for fighter in fight.fighters for effect in fighter.effects)
+        running = (effect.name for fighter in fight.fighters for effect in fighter.effects if not effect.passive)
         return list(dict.fromkeys([*conditions.MARKS, *_STUNS, *_WAYS_OUT, *running]))
 
     def settings(self, fight: Battle) -> Sequence[Number | Choice]:
@@ -56,6 +58,14 @@ class ShinobiPowers(Powers[Battle]):
 
     def take_sheet(self, table: Table, fight: Battle, fighter: Shinobi, before: ShinobiSheet) -> None:
         """A pool changes by as much as the sheet's, and holds no more than it now can."""
+        try:
+            training(fighter.sheet, fight.options)
+        except SetupError as error:
+            raise IllegalMoveError(str(error)) from None
+        if (fighter.sheet.rank, fighter.sheet.level) != (before.rank, before.level):
+            hp, cp = fighter.hp, fighter.cp
+            laying.give_passives(fighter)
+            fighter.hp, fighter.cp = hp, cp
         fighter.hp_pool = max(1, fighter.hp_pool + fighter.sheet.hp - before.hp)
         fighter.cp_pool = max(0, fighter.cp_pool + fighter.sheet.cp - before.cp)
         fighter.hp, fighter.cp = min(fighter.hp, fighter.hp_pool), min(fighter.cp, fighter.cp_pool)
@@ -72,8 +82,10 @@ class ShinobiPowers(Powers[Battle]):
         elif condition in _WAYS_OUT:
             _put_out(table, fight, fighter, condition, rounds)
         else:
-            running = next(each for other in fight.fighters if (each := other.effect(condition)))
-            hits.lay(table, fighter, replace(running, rounds=rounds, user=running.user and fighter.name, upkeep=0))
+            bearer = next(other for other in fight.fighters if other.effect(condition))
+            running = [each for each in bearer.effects if each.name == condition and not each.passive]
+            ruled = [replace(each, rounds=rounds, user=each.user and fighter.name, upkeep=0) for each in running]
+            laying.lay(table, fighter, ruled)
 
     def lift(self, table: Table, fight: Battle, fighter: Shinobi, condition: str) -> None:
         if condition in fighter.marks:
@@ -82,13 +94,13 @@ class ShinobiPowers(Powers[Battle]):
             conditions.free(table, fighter, "")
         elif condition == fighter.gone:
             _bring_back(table, fight, fighter)
-        elif effect := fighter.effect(condition):
-            effects.end(table, fighter, effect)
+        elif fighter.effect(condition):
+            laying.end_all(table, fighter, condition)
         else:
             raise IllegalMoveError(f"{fighter.name} is not under {quoted(condition)}.")
 
     def modifiers(self, fighter: Shinobi, check: str) -> Iterable[Modifier]:
-        return fighter.best(check) + fighter.ruled_bonuses("checks")
+        return fighter.best(key_of(check)) + fighter.ruled_bonuses("checks")
 
     def admit(self, table: Table, fight: Battle, sheet: ShinobiSheet) -> None:
         # Those still to enter count too, since a summon may be listed before its owner.

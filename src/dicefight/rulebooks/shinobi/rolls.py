@@ -4,18 +4,10 @@ from dataclasses import dataclass
 
 from dicefight.core.engine.table import Table, Wanted
 from dicefight.core.story.events import Modifier, Roll
+from dicefight.rulebooks.shinobi.actions import Action
 from dicefight.rulebooks.shinobi.events import Tied
-from dicefight.rulebooks.shinobi.jutsu import Jutsu
 from dicefight.rulebooks.shinobi.state import Shinobi
 
-DEFENCE_STATS = {
-    "block": ("str",),
-    "dodge": ("dex",),
-    "endure": ("con",),
-    "defend": ("str", "dex"),
-    "guard": ("dex",),
-    "escape": ("dex",),
-}
 _HAMPERED = -2  # S18, S27
 
 
@@ -54,36 +46,57 @@ def _circumstances(fighter: Shinobi, *rolls: str) -> list[Modifier]:
     return hampered + fighter.ruled_bonuses(*rolls)
 
 
-def _striking(fighter: Shinobi, technique: Jutsu, *bonuses: str) -> list[Modifier]:
-    weapon = [("weapon", -fighter.sheet.weapon_penalty)] if technique.type == "kenjutsu" else []
-    own = [*fighter.best(*technique.stats), *fighter.best(*bonuses), (technique.name, technique.bonus)]
-    return own + weapon + _circumstances(fighter, "attack", *(["defence"] if "def" in bonuses else []))
+def _against(action: Action) -> list[Modifier]:
+    return action.against.edge_over(action) if action.against else []
 
 
-def attack(fighter: Shinobi, technique: Jutsu) -> Check:
-    return Check(fighter, "to attack", _striking(fighter, technique, "atk"), "S5")
+def _striking(action: Action, *bonuses: str, strike: int = 0) -> list[Modifier]:
+    fighter, technique = action.fighter, action.technique
+    assert technique
+    own = [*action.items(action.stat), *action.items(*bonuses), (technique.name, technique.bonus)]
+    if technique.needs_a_weapon:
+        penalty = fighter.training.weapon_penalty  # one that is negative is a fine weapon's bonus, and is kept
+        own.append(("weapon", -max(min(0, penalty), penalty + action.total("weapon_penalty"))))
+    if repeats := strike + action.strength - 1:
+        own.append(("several at once", -repeats * max(0, technique.repeat_penalty + action.total("repeat_penalty"))))
+    if action.sneak:
+        own.append(("sneak attack", fighter.options.sneak_attack))
+    return own + _against(action) + _circumstances(fighter, "attack", *(["defence"] if "def" in bonuses else []))
 
 
-def counter(fighter: Shinobi, technique: Jutsu, verb: str = "counter") -> Check:
-    return Check(fighter, f"to {verb}", _striking(fighter, technique, "atk", "def"), "S13")
+def attack(action: Action, strike: int = 0) -> Check:
+    """Makes the roll for one of an attack's strikes, which are counted from 0."""
+    return Check(action.fighter, "to attack", _striking(action, "atk", strike=strike), "S5")
 
 
-def defence(fighter: Shinobi, verb: str, jutsu: Jutsu | None = None) -> Check:
-    stat = [*fighter.best(*jutsu.stats), (jutsu.name, jutsu.bonus)] if jutsu else fighter.best(*DEFENCE_STATS[verb])
-    return Check(fighter, f"to {verb}", stat + fighter.best("def") + _circumstances(fighter, "defence", verb), "S8")
+def counter(action: Action) -> Check:
+    return Check(action.fighter, f"to {action.verb}", _striking(action, "atk", "def"), "S13")
 
 
-def escape(fighter: Shinobi, jutsu: Jutsu | None = None) -> Check:
-    return Check(fighter, "to escape", defence(fighter, "escape", jutsu).modifiers + fighter.best("escape"), "S25")
+def defence(action: Action, said: str = "") -> Check:
+    """Makes the roll for a defence or a guard. `said` is the move's verb, where that stood for this one."""
+    fighter, jutsu, verb = action.fighter, action.technique, said or action.verb
+    own = [*action.items(action.stat), *([(jutsu.name, jutsu.bonus)] if jutsu else []), *action.items("def")]
+    return Check(fighter, f"to {verb}", own + _against(action) + _circumstances(fighter, "defence", verb), "S8")
 
 
-def stop(fighter: Shinobi, technique: Jutsu | None) -> Check:
+def escape(action: Action) -> Check:
+    return Check(action.fighter, "to escape", defence(action).modifiers + action.items("escape"), "S25")
+
+
+def stop(action: Action) -> Check:
     """Makes the roll to stop an escape. With no technique, it is harmless."""
-    if technique:
-        return Check(fighter, "to stop", _striking(fighter, technique, "atk"), "S25")
-    return Check(
-        fighter, "to stop", fighter.best("dex") + fighter.best("atk") + _circumstances(fighter, "attack"), "S25"
-    )
+    if action.technique:
+        return Check(action.fighter, "to stop", _striking(action, "atk"), "S25")
+    own = action.items(action.stat) + action.items("atk")
+    return Check(action.fighter, "to stop", own + _circumstances(action.fighter, "attack"), "S25")
+
+
+def skill(action: Action, key: str) -> Check:
+    """S34. Detection helps both the skills that find."""
+    own = action.items(key) + (action.items("detection") if key in ("spot", "listen") else [])
+    own += [(action.technique.name, action.technique.bonus)] if action.technique else []
+    return Check(action.fighter, f"to {key.replace('_', ' ')}", own + action.fighter.ruled_bonuses("checks"), "S34")
 
 
 def contest(table: Table, challenger: Check, opposing: Check, standing: Roll) -> Contest:

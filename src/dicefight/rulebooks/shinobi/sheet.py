@@ -21,9 +21,9 @@ from dicefight.core.rules.sheets import (
     spelt,
     split_items,
 )
-from dicefight.core.text.words import quoted
+from dicefight.core.text.words import fold, quoted
 from dicefight.rulebooks.shinobi.charts import RankRow, StatDamageRow, WeaponRow
-from dicefight.rulebooks.shinobi.jutsu import LIBRARY, Jutsu, distinct
+from dicefight.rulebooks.shinobi.jutsu import LIBRARY, Jutsu, distinct, library
 from dicefight.rulebooks.shinobi.numbers import GRANTABLE, SKILLS, TYPES, Bonus, Dice, Points
 from dicefight.rulebooks.shinobi.ranks import RANKS, RankName
 
@@ -182,3 +182,8 @@ class ShinobiOptions(Form):
     large_needs_str: Points = Field(0, json_schema_extra={"label": "STR for a large weapon"})
     stat_damage: Items[StatDamageRow] = Field((), json_schema_extra={"label": "Damage bonus by stat"})
     jutsu: JutsuList = Field((), json_schema_extra={"label": "The community's jutsu", **_ROWS})
+
+    @cached_property
+    def named_jutsu(self) -> Mapping[str, Jutsu]:
+        """What `known_jutsu` can name, by folded name. The community's own come before the starter library."""
+        return {**library(), **{fold(each.name): each for each in self.jutsu}}

@@ -4,7 +4,7 @@ from typing import Any
 
 from dicefight.core.story.cards import Card, Gauge, Tag
 from dicefight.core.text.words import counted
-from dicefight.rulebooks.shinobi.numbers import granted
+from dicefight.rulebooks.shinobi.clauses import UNTIL, doings
 from dicefight.rulebooks.shinobi.state import Battle, Effect, Shinobi
 
 _MARKS = {
@@ -35,10 +35,12 @@ def status(battle: Battle, fighter: Shinobi) -> dict[str, Any]:
 
 def card(battle: Battle, fighter: Shinobi) -> Card:
     sheet = fighter.sheet
-    caption = ", ".join(filter(None, [sheet.rank, sheet.village, fighter.owner and f"{fighter.owner}'s summon"]))
+    caption = ", ".join(
+        filter(None, [sheet.rank, sheet.clan, sheet.village, fighter.owner and f"{fighter.owner}'s summon"])
+    )
     gauges = [
         Gauge("HP", fighter.hp, fighter.hp_pool),
-        *([Gauge("CP", fighter.cp, fighter.cp_pool)] if sheet.cp else []),
+        *([Gauge("CP", fighter.cp, fighter.cp_pool)] if fighter.cp_pool else []),
     ]
     if not fighter.in_fight:
         words = [fighter.how_left if each == "yielded" else each for each in _conditions(fighter)]
@@ -50,7 +52,9 @@ def card(battle: Battle, fighter: Shinobi) -> Card:
     for condition, rounds in fighter.marks.items():
         usual = _MARKS[condition]
         tags.append(usual if rounds is None else Tag(condition, _turns_left(rounds), usual.tone))
-    return Card(caption, gauges, [*tags, *map(_tag, fighter.effects)])
+    tags += [_tag(each) for each in fighter.effects if not each.passive]
+    tags += [Tag(name) for name in dict.fromkeys(each.name for each in fighter.effects if each.passive)]
+    return Card(caption, gauges, tags)
 
 
 def _turns_left(rounds: int) -> str:
@@ -59,8 +63,8 @@ def _turns_left(rounds: int) -> str:
 
 def _tag(effect: Effect) -> Tag:
     details = [
-        granted(effect.grants),
-        effect.ongoing and f"{effect.ongoing} damage a turn",
+        doings(effect),
+        UNTIL.get(effect.until, ""),
         f"{effect.upkeep} CP a turn" if effect.upkeep else "",
         "" if effect.rounds is None else _turns_left(effect.rounds),
     ]

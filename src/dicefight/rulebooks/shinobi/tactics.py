@@ -1,19 +1,25 @@
 """How the computer fights. Each choice is weighed roughly, in HP."""
 
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 
 from dicefight.core.dice.faces import chance_to_beat
 from dicefight.core.dice.notation import notation
 from dicefight.core.engine.table import Question
 from dicefight.core.moves.offers import Move
-from dicefight.rulebooks.shinobi import costs, rolls
-from dicefight.rulebooks.shinobi.answers import Attack, cannot_counter
+from dicefight.rulebooks.shinobi import costs, effects, hiding, hits, laying, rolls
+from dicefight.rulebooks.shinobi.actions import Action, clauses_on, dr_against
+from dicefight.rulebooks.shinobi.answers import Attack, cannot_answer, cannot_counter, plain_defence
+from dicefight.rulebooks.shinobi.clauses import ONE_ROLL, Clause
 from dicefight.rulebooks.shinobi.jutsu import STRIKE, WEAPON, Jutsu
+from dicefight.rulebooks.shinobi.scopes import fits
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi
-from dicefight.rulebooks.shinobi.turn_offers import Turn
+from dicefight.rulebooks.shinobi.turn_offers import Turn, on_a_turn
 
 _A_LOST_TURN = 1.5
 _A_POINT_OF_CP = 0.1
+_A_POINT_ON_A_ROLL = 0.2
 _HURT = 0.35  # of the pool
 
 
@@ -24,7 +30,15 @@ def choose(battle: Battle, question: Question) -> Move:
         return _turn(question.about)
     if question.topic == "defence":
         return _answer(question.about, fighter)
-    return _help(question.about, fighter) if question.topic == "help" else Move(fighter.name, "stop", "stop")
+    if question.topic == "help":
+        return _help(question.about, fighter)
+    return Move(fighter.name, "stop", "pass" if costs.unusable(Action(fighter, "stop", STRIKE)) else "stop")
+
+
+def _move(topic: str, verb: str, action: Action, **others: str | Sequence[str]) -> Move:
+    technique, times = action.technique.name if action.technique else "", f"x{action.times}" if action.times > 1 else ""
+    given = {"technique": technique, "times": times, "stat": action.chosen_stat, **others}
+    return Move.answering(action.fighter.name, topic, verb, **given)
 
 
 @cache
@@ -32,80 +46,153 @@ def _average(dice: str) -> float:
     return notation(dice).average if dice else 0
 
 
-def _stat(fighter: Shinobi, technique: Jutsu) -> int:
-    stats = technique.stats
-    return (fighter.total(stats[0]) if len(stats) == 1 else max(map(fighter.total, stats))) + technique.bonus
+def _ways(battle: Battle, fighter: Shinobi, verb: str, use: str, against: Action | None = None) -> Iterator[Action]:
+    """Yields each technique for this use, at each strength, and with each stat where the choice matters."""
+    known = [each for each in battle.jutsu_of(fighter) if use in each.uses]
+    armed = [WEAPON] if fighter.sheet.weapon_damage or fighter.sheet.weapon else []
+    sneak = verb == "attack" and hiding.may_sneak(fighter)
+    for technique in [STRIKE, *armed, *known] if use == "attack" else known:
+        action = Action(fighter, verb, technique, against, sneak=sneak)
+        yield action
+        if verb == "attack" or not technique.separate:
+            yield from (replace(action, times=times) for times in range(2, action.most_times + 1))
+        if use == "attack" and battle.options.stat_damage and len(action.stats) > 1:
+            yield from (replace(action, chosen_stat=stat) for stat in action.stats)
 
 
-def _worth(fighter: Shinobi, technique: Jutsu, foe: Shinobi) -> float:
-    """Weighs what a technique is worth if it lands."""
-    worth = 0.0
+def _harm(clause: Clause) -> float:
+    """Weighs a clause that is laid on a foe."""
+    rounds = min(_average(clause.lasts), 3) if clause.lasts[:1].isdigit() else 1 if clause.lasts else 3
+    each_round = _average(clause.ongoing) - _A_POINT_ON_A_ROLL * sum(clause.grants.values())
+    return rounds * (each_round + (_A_LOST_TURN / 2 if clause.bars else 0))
+
+
+def _worth(action: Action, foe: Shinobi) -> float:
+    """Weighs what one hit of a technique is worth."""
+    technique, worth = action.technique, 0.0
+    assert technique
     if technique.damaging:
-        base = _average(fighter.base_damage(technique)) if technique.has_base else 0
-        rolled = base + _average(technique.damage)
-        worth = max(0.1, rolled + fighter.total(f"{technique.type}_damage") - foe.dr)
+        dice = hits.own_dice(action) + ([] if technique.no_bonus else hits.bonus_dice(action))
+        bonus = 0 if technique.no_bonus else action.total(f"{technique.type}_damage")
+        dr = max(0, dr_against(foe, action) - action.total("pierce"))
+        worth = max(0.1, sum([_average(each) for _, each in dice]) + bonus - dr)
     if technique.stun and not foe.stun:
-        worth += _A_LOST_TURN * min(technique.stun_rounds, 2)
-    if (technique.ongoing or technique.inflicts) and not foe.effect(technique.name):
-        worth += min(technique.rounds or 3, 3) * (_average(technique.ongoing) - 0.2 * sum(technique.inflicts.values()))
-    return min(worth, foe.hp)
+        worth += _A_LOST_TURN * min(technique.stun_rounds, 2) * (21 - technique.stun_from) / 20
+    if (technique.ongoing or technique.inflicts or technique.clauses) and not foe.effect(technique.name):
+        each_round = _average(technique.ongoing) - _A_POINT_ON_A_ROLL * sum(technique.inflicts.values())
+        worth += min(technique.rounds or 3, 3) * each_round + sum(map(_harm, laying.for_the_target(action)))
+    return min(worth + _A_POINT_OF_CP * min(foe.cp, action.total("cp_damage")), foe.hp)
 
 
-def _best_attack(fighter: Shinobi, foes: list[Shinobi], usable: list[Jutsu]) -> Jutsu:
+def _best_attack(foes: list[Shinobi], usable: list[Action]) -> Action:
     if len(usable) == 1:
         return usable[0]
-    against = foes[0].total("def") + max(foes[0].total("str"), foes[0].total("dex")) - fighter.total("atk")
+    foe = foes[0]
+    guards = {"block": foe.total("str") + foe.total("def"), "dodge": foe.total("dex") + foe.total("def")}
 
-    def expected(technique: Jutsu) -> float:
-        lands = chance_to_beat(_stat(fighter, technique) - against)
-        worth = _worth(fighter, technique, foes[0]) * (len(foes) if technique.area else 1)
-        return lands * worth - _A_POINT_OF_CP * technique.cp
+    def expected(action: Action) -> float:
+        technique = action.technique
+        assert technique
+        against = max((bonus for verb, bonus in guards.items() if fits(technique.answers, {verb})), default=-20)
+        strikes = range(action.strikes if action.verb == "attack" else 1)
+        landing = sum([chance_to_beat(rolls.attack(action, strike).bonus - against) for strike in strikes])
+        worth = min(landing * _worth(action, foe), foe.hp) * (len(foes) if technique.area else 1)
+        return worth - _A_POINT_OF_CP * (action.cost + (action.times if technique.stock else 0))
 
     return max(usable, key=expected)
 
 
-def _techniques(battle: Battle, fighter: Shinobi, use: str) -> list[Jutsu]:
-    known = [each for each in battle.jutsu_of(fighter) if each.use == use and each.cp <= fighter.cp]
-    return [STRIKE, *([WEAPON] if fighter.sheet.weapon_damage else []), *known] if use == "attack" else known
-
-
 def _turn(turn: Turn) -> Move:
     battle, fighter = turn.battle, turn.fighter
-    say = partial(Move.answering, fighter.name, "turn")
-    if turn.free_action and not fighter.stun:
-        for each in battle.fighters:
-            if each.owner == fighter.name and each.gone and not each.yielded and each.name not in battle.order:
-                return say("summon", summon=each.name)
+    if preparation := None if fighter.stun else _prepare(turn):
+        return preparation
     for jutsu in battle.jutsu_of(fighter):
-        if jutsu.use != "attack" and (target := _worth_using(battle, fighter, jutsu)) and not turn.barred(jutsu):
-            return say("use", technique=jutsu.name, target=target.name)
-    usable = [each for each in _techniques(battle, fighter, "attack") if not turn.barred(each)]
-    if not usable:
-        return say("pass")
+        if (use := on_a_turn(jutsu)) and (target := _worth_using(battle, fighter, jutsu, use)):
+            action = Action(fighter, use, jutsu)
+            stronger = (replace(action, times=times) for times in range(action.most_times, 1, -1))
+            action = next((each for each in stronger if 2 * each.cost <= fighter.cp and not turn.barred(each)), action)
+            if not turn.barred(action):
+                return _move("turn", "use", action, target=target.name)
+    if not (usable := [each for each in _ways(battle, fighter, "attack", "attack") if not turn.barred(each)]):
+        return Move(fighter.name, "turn", "pass")
     foes = sorted(battle.opponents(fighter), key=lambda each: (bool(each.owner), bool(each.stun), each.hp))
-    technique = _best_attack(fighter, foes, [each for each in usable if each.free] or usable)
-    stacked = "stacked" if "stacked" in fighter.marks and not technique.free and not fighter.stun else ""
-    targets = [each.name for each in (foes if technique.area else foes[:1])]
-    return say("attack", target=targets, technique=technique.name, stacked=stacked)
+    action = _best_attack(foes, [each for each in usable if each.technique and each.technique.free] or usable)
+    assert action.technique
+    stacked = "stacked" if "stacked" in fighter.marks and not action.technique.free and not fighter.stun else ""
+    targets = [each.name for each in (foes if action.technique.area else foes[:1])]
+    return _move("turn", "attack", action, target=targets, stacked=stacked)
 
 
-def _worth_using(battle: Battle, fighter: Shinobi, jutsu: Jutsu) -> Shinobi | None:
-    if jutsu.use == "heal" and _average(jutsu.damage) >= 3:
+def _prepare(turn: Turn) -> Move | None:
+    """Calls a summon, lets go of a buff that is using up the last CP, or hides, if any of those is due."""
+    battle, fighter = turn.battle, turn.fighter
+    for each in battle.fighters if turn.free_action else ():
+        if each.owner == fighter.name and each.gone and not each.yielded and each.name not in battle.order:
+            return Move.answering(fighter.name, "turn", "summon", summon=each.name)
+    for buff in fighter.effects:
+        drain = buff.upkeep - fighter.total("cp_regen") if buff.upkeep and buff.user == fighter.name else 0
+        if drain > 0 and fighter.cp < 2 * buff.upkeep and buff.name in effects.releasable(battle, fighter):
+            return Move.answering(fighter.name, "turn", "release", buff=buff.name)
+    if battle.options.hiding_contest and not hiding.cannot_hide(fighter):
+        action = Action(fighter, "hide")
+        if not costs.unusable(action) and _worth_hiding(battle, action):
+            return Move(fighter.name, "turn", "hide")
+    return None
+
+
+def _worth_hiding(battle: Battle, action: Action) -> bool:
+    """Whether the sneak attack is likely to make up for the attack that hiding takes the place of."""
+    fighter, chance = action.fighter, 1.0
+    if not battle.options.hiding_contest or "hidden" in fighter.marks:
+        return False
+    for own, theirs in hiding.CONTESTS:
+        seeking = hiding.keenest(battle, fighter, theirs)
+        chance *= chance_to_beat(rolls.skill(action, own).bonus - seeking.bonus) if seeking else 1
+    foe = battle.opponents(fighter)[0]
+    usable = [each for each in _ways(battle, fighter, "attack", "attack") if not costs.unusable(each)]
+    forgone = 0 if action.technique and action.technique.free else max((_worth(e, foe) for e in usable), default=0)
+    return chance * _average(battle.options.sneak_damage) > forgone + _A_POINT_OF_CP * action.cost
+
+
+def _worth_using(battle: Battle, fighter: Shinobi, jutsu: Jutsu, use: str) -> Shinobi | None:
+    if use == "heal" and _average(jutsu.damage) >= 3:
         friends = (each for each in battle.principals if each.side == fighter.side)
         return next((each for each in friends if each.hp < _HURT * each.hp_pool), None)
-    if jutsu.use != "buff" or fighter.effect(jutsu.name) or fighter.cp < 2 * jutsu.cp + 3 * jutsu.upkeep:
+    if use == "hide":
+        return fighter if _worth_hiding(battle, Action(fighter, use, jutsu)) else None
+    if use != "buff" or fighter.effect(jutsu.name) or fighter.cp < 2 * jutsu.cp + 3 * jutsu.upkeep:
         return None
-    strong = any(amount > 1 for key, amount in jutsu.grants.items() if key == "dr" or "damage" in key)
+    clauses = clauses_on(fighter, jutsu, "bearer", "user", "team", "target")
+    if jutsu.clauses and not (jutsu.grants or any(_will_count(battle, fighter, each) for each in clauses)):
+        return None
+    grants = [each for given in (jutsu.grants, *(clause.grants for clause in clauses)) for each in given.items()]
+    strong = any(amount > 1 for key, amount in grants if key == "dr" or "damage" in key)
+    strong |= any(each.damage and each.lasts != ONE_ROLL for each in clauses)
     return fighter if jutsu.free or (strong and battle.round == 1) else None
 
 
-def _best_defence(fighter: Shinobi, verb: str, jutsu: list[Jutsu]) -> tuple[float, Jutsu | None]:
-    """The roll that it makes, less a little for its cost."""
-    merit, best = float(max(map(fighter.total, rolls.DEFENCE_STATS[verb]))), None
-    for each in jutsu:
-        if (own := _stat(fighter, each) - each.cp / 2) > merit and not costs.unusable(fighter, each):
-            merit, best = own, each
-    return merit + fighter.total("def"), best
+def _will_count(battle: Battle, fighter: Shinobi, clause: Clause) -> bool:
+    """Whether the fighter is about to do anything that a buff's clause applies to."""
+    usable = [each for each in _ways(battle, fighter, "attack", "attack") if not costs.unusable(each)]
+    if clause.lasts == ONE_ROLL and usable:
+        usable = [_best_attack(battle.opponents(fighter), usable)]
+    return not clause.using or any(fits(clause.using, each.traits) for each in usable)
+
+
+def _merit(answer: Action) -> float:
+    """The roll that a defence makes, with a little for what it soaks, and less a little for its cost."""
+    merit = rolls.defence(answer).bonus - answer.cost / 2
+    if not (answer.technique and answer.technique.clauses):
+        return merit
+    shields = sum(
+        each.grants.get("shield", 0) for each in clauses_on(answer.fighter, answer.technique, "user", "bearer")
+    )
+    return merit + 0.6 * (answer.total("soak") + answer.total("soak_percent") / 10 + shields * answer.strength)
+
+
+def _best_defence(attack: Attack, fighter: Shinobi, verb: str, plain: Action | None) -> Action | None:
+    known = [each for each in _ways(attack.battle, fighter, verb, "defence", attack.action) if not cannot_answer(each)]
+    return max([plain, *known] if plain else known, key=_merit, default=None)
 
 
 def _answer(attack: Attack, fighter: Shinobi) -> Move:
@@ -113,16 +200,14 @@ def _answer(attack: Attack, fighter: Shinobi) -> Move:
 
     A counter is next turn's attack, made early. It is worth it when it also defends as well as anything else.
     """
-    battle, say = attack.battle, partial(Move.answering, fighter.name, "defence")
-    merit, jutsu = _best_defence(fighter, "defend", _techniques(battle, fighter, "defence"))
+    defence = _best_defence(attack, fighter, "defend", plain_defence(fighter, attack.action))
     if fighter.has_a_turn_to_give and not fighter.stun:
-        best = _best_attack(
-            fighter, [attack.attacker], [e for e in _techniques(battle, fighter, "attack") if not e.area]
-        )
-        bonus = _stat(fighter, best) + max(fighter.total("atk"), fighter.total("def"))
-        if bonus >= merit and not cannot_counter(attack, fighter, best):
-            return say("counter", technique=best.name)
-    return say("defend", technique=jutsu.name if jutsu else "")
+        ways = _ways(attack.battle, fighter, "counter", "attack", attack.action)
+        if usable := [each for each in ways if each.technique and not each.technique.area and not costs.unusable(each)]:
+            best = _best_attack([attack.action.fighter], usable)
+            if (not defence or rolls.counter(best).bonus >= _merit(defence)) and not cannot_counter(best):
+                return _move("defence", "counter", best)
+    return _move("defence", "defend", defence or Action(fighter, "defend"))
 
 
 def _help(attack: Attack, helper: Shinobi) -> Move:
@@ -130,14 +215,16 @@ def _help(attack: Attack, helper: Shinobi) -> Move:
 
     A guard that costs no turn is always worth it. One that does is for a friend who is nearly down.
     """
-    say = partial(Move.answering, helper.name, "help")
+    passing = Move(helper.name, "help", "pass")
     unguarded = [each for each in attack.unanswered if each.side == helper.side and ("guard", each) not in attack.helps]
     if not unguarded:
-        return say("pass")
-    ally, known = min(unguarded, key=lambda each: each.hp), _techniques(attack.battle, helper, "defence")
-    if cheap := [each for each in known if not costs.guard_costs_turn(each) and not costs.unusable(helper, each)]:
-        return say("guard", ally=ally.name, technique=cheap[0].name)
+        return passing
+    ally = min(unguarded, key=lambda each: each.hp)
+    for each in _ways(attack.battle, helper, "guard", "defence", attack.action):
+        if not costs.guard_costs_turn(each.technique) and not cannot_answer(each):
+            return _move("help", "guard", each, ally=ally.name)
     if "turn-spent" in helper.marks or ally.owner or ally.hp > _HURT * ally.hp_pool or helper.hp <= ally.hp:
-        return say("pass")
-    jutsu = _best_defence(helper, "guard", known)[1]
-    return say("guard", ally=ally.name, technique=jutsu.name if jutsu else "")
+        return passing
+    plain = Action(helper, "guard", against=attack.action)
+    guard = _best_defence(attack, helper, "guard", None if cannot_answer(plain) else plain)
+    return _move("help", "guard", guard, ally=ally.name) if guard else passing
