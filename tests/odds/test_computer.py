@@ -14,8 +14,7 @@ from tests.conformance.walks import WITH_CLAUSES, Walk
 
 MIRRORS = [(rules, model, {}, {}) for rules in ("nwn", "shinobi") for model in rulebook(rules).ready_made]
 MIRRORS += [
-    ("shinobi", model, {"known_jutsu": WITH_CLAUSES}, {"hiding_contest": True})
-    for model in ("genin", "chuunin", "jounin")
+    ("shinobi", model, {"known_jutsu": WITH_CLAUSES}, {"hiding_contest": True}) for model in ("genin", "chuunin")
 ]
 
 

@@ -148,7 +148,8 @@ def as_text(value: object, between: str = ", ") -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        return str(value["name"]) if "name" in value else ", ".join(f"{key} {each}" for key, each in value.items())
+        said = (f"{key} {as_text(each)}" for key, each in value.items())
+        return str(value["name"]) if "name" in value else ", ".join(said)
     if isinstance(value, list | tuple):
         return between.join(as_text(each, " / ") for each in value)
     return "" if value is None else str(value)

@@ -1,10 +1,10 @@
 """S28, S29: a technique or a plain answer in use, and what counts for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dicefight.core.story.events import Modifier
-from dicefight.rulebooks.shinobi.clauses import Clause, holding
+from dicefight.rulebooks.shinobi.clauses import Clause
 from dicefight.rulebooks.shinobi.jutsu import MOST_AT_ONCE, Jutsu
 from dicefight.rulebooks.shinobi.numbers import label
 from dicefight.rulebooks.shinobi.state import Effect, Shinobi
@@ -18,7 +18,7 @@ def clauses_on(fighter: Shinobi, jutsu: Jutsu, *places: str) -> list[Clause]:
     """The clauses of a fighter's jutsu that hold at their rank, and go to one of these places."""
     if not jutsu.clauses:
         return []
-    held = holding(jutsu.clauses, fighter.training.rank, fighter.sheet.level)
+    held = jutsu.clauses_at(fighter.training.rank, fighter.sheet.level)
     return [each for each in held if (each.on or _USUAL_PLACE.get(jutsu.use, "this use")) in places]
 
 
@@ -50,6 +50,9 @@ class Action:
     times: int = 1  # S31: that it is paid for
     chosen_stat: str = ""  # S5
     sneak: bool = False  # S34
+    # The effects that count, and the fighter's list that they were picked from.
+    _effects: Sequence[Effect] = field(default=(), init=False)
+    _picked_from: Sequence[Effect] | None = field(default=None, init=False)
 
     @property
     def traits(self) -> frozenset[str]:
@@ -81,12 +84,14 @@ class Action:
     @property
     def effects(self) -> Sequence[Effect]:
         """All that count for it."""
-        if not (self.fighter.effects or (self.technique and self.technique.clauses)):
-            return ()
-        using, against = self.traits, self.against.traits if self.against else None
-        return [
-            each for each in (*self.fighter.effects, *self.own_effects) if self.fighter.applies(each, using, against)
-        ]
+        fighter = self.fighter
+        if self._picked_from is not fighter.effects:
+            self._picked_from, self._effects = fighter.effects, ()
+            if fighter.effects or (self.technique and self.technique.clauses):
+                using, against = self.traits, self.against.traits if self.against else None
+                every = (*fighter.effects, *self.own_effects)
+                self._effects = [each for each in every if fighter.applies(each, using, against)]
+        return self._effects
 
     def items(self, *keys: str) -> list[Modifier]:
         """The highest of these totals, item by item."""
@@ -98,8 +103,9 @@ class Action:
         return items
 
     def total(self, key: str) -> int:
-        total = self.fighter.sheet.numbers[key]
-        for effect in self.effects:
+        fighter = self.fighter
+        total = fighter.sheet.numbers[key]
+        for effect in self._effects if self._picked_from is fighter.effects else self.effects:  # the hottest loop
             total += effect.grants.get(key, 0)
         return total
 
@@ -123,8 +129,9 @@ class Action:
     @property
     def stats(self) -> Sequence[str]:
         """Those that may be rolled."""
-        others = [each.stat for each in self.stand_ins if each.stat]
-        return list(dict.fromkeys([*self.usual_stats, *others])) if others else self.usual_stats
+        if not self.effects:
+            return self.usual_stats
+        return list(dict.fromkeys([*self.usual_stats, *(each.stat for each in self.stand_ins if each.stat)]))
 
     @property
     def stat(self) -> str:

@@ -104,6 +104,10 @@ def cannot_counter(answer: Action) -> str:
 
 def plain_defence(fighter: Shinobi, against: Action) -> Action | None:
     """S8: what `defend` stands for: the better of block and dodge, of those that are allowed."""
+    attack = against.technique
+    if attack and not (fighter.effects or against.fighter.effects or attack.clauses or attack.answers):
+        numbers = fighter.sheet.numbers
+        return Action(fighter, "block" if numbers["str"] >= numbers["dex"] else "dodge", against=against)
     both = (Action(fighter, verb, against=against) for verb in ("block", "dodge"))
     allowed = [each for each in both if not cannot_answer(each)]
     return max(allowed, key=lambda each: rolls.defence(each).bonus, default=None)

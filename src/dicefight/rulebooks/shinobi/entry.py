@@ -11,7 +11,6 @@ from dicefight.core.text.words import did_you_mean, fold, quoted
 from dicefight.rulebooks.shinobi.laying import give_passives
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi
-from dicefight.rulebooks.shinobi.training import training
 
 
 def begin(sheets: Sequence[ShinobiSheet], options: ShinobiOptions) -> Battle:
@@ -24,7 +23,6 @@ def begin(sheets: Sequence[ShinobiSheet], options: ShinobiOptions) -> Battle:
 
 def enter(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet], options: ShinobiOptions) -> Shinobi:
     _check_known_jutsu(sheet, options)
-    training(sheet, options)
     principal = principal_of(sheet, everyone)
     halved = options.spar == "safe" and any(
         _alike(sheet, other) for other in everyone if principal_of(other, everyone).side != principal.side
@@ -41,7 +39,7 @@ def enter(sheet: ShinobiSheet, everyone: Sequence[ShinobiSheet], options: Shinob
         cp_pool=sheet.cp,
         marks={"wounded": None} if sheet.wounded else {},
     )
-    fighter.options = options
+    fighter.fight_under(options)
     give_passives(fighter)
     if halved:
         fighter.hp = fighter.hp_pool = (fighter.hp_pool + 1) // 2

@@ -52,12 +52,16 @@ def own_dice(action: Action) -> list[tuple[str, str]]:
     technique = action.technique
     assert technique
     dice = [("base", each) for each in action.fighter.base_damage(technique)] if technique.has_base else []
-    own = [technique.damage, *(each.damage for each in action.effects if each.name == technique.name)]
-    return dice + [(technique.name, each) for each in own if each] * action.strength
+    own = [(technique.name, technique.damage)] if technique.damage else []
+    if technique.clauses:
+        own += [(each.name, each.damage) for each in action.effects if each.damage and each.name == technique.name]
+    return dice + own * action.strength
 
 
 def bonus_dice(action: Action) -> list[tuple[str, str]]:
     """S31, S34, S37: those that an attack adds once, however many strikes it has."""
+    if not (action.effects or action.sneak or action.fighter.options.stat_damage):
+        return []
     options, name = action.fighter.options, action.technique.name if action.technique else ""
     dice = [(each.name, each.damage) for each in action.effects if each.damage and each.name != name]
     if options.stat_damage:
@@ -142,9 +146,10 @@ def _after_effects(
         target.cp -= lost
         table.tell(events.ChakraLost(target.name, lost, target.cp))
     conditions.stun_or_free(table, target, technique, total, stuns=hit.die >= technique.stun_from)
-    effects = laying.timed(table, action, laying.for_the_target(action), durations)
+    effects = laying.timed(table, action, laying.for_the_target(action), durations) if technique.clauses else []
     for effect in effects:
         effect.dc = total
     if technique.inflicts or technique.ongoing:
         effects.insert(0, Effect(technique.name, dict(technique.inflicts), technique.rounds, ongoing=technique.ongoing))
-    laying.lay(table, target, effects)
+    if effects:
+        laying.lay(table, target, effects)

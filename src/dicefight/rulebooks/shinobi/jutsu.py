@@ -11,7 +11,7 @@ from dicefight.core.rules.rulebook import packaged
 from dicefight.core.rules.sheets import Form, Items, Term, Text, Whole, spelt
 from dicefight.core.text.words import counted, fold, quoted
 from dicefight.rulebooks.shinobi import scopes
-from dicefight.rulebooks.shinobi.clauses import Clauses
+from dicefight.rulebooks.shinobi.clauses import Clause, Clauses, holding
 from dicefight.rulebooks.shinobi.numbers import TYPES, Bonus, Dice, Grants, Points, Type, WrittenStat, granted
 from dicefight.rulebooks.shinobi.scopes import Scope
 
@@ -135,7 +135,17 @@ class Jutsu(Form):
         """S5: the best of these is rolled."""
         return (self.stat,) if self.stat else _STATS_BY_TYPE[self.type]
 
-    @property
+    def clauses_at(self, rank: str, level: int) -> list[Clause]:
+        """S28: those that hold for a fighter of this rank and level."""
+        if (rank, level) not in self._clauses_by_step:
+            self._clauses_by_step[rank, level] = holding(self.clauses, rank, level)
+        return self._clauses_by_step[rank, level]
+
+    @cached_property
+    def _clauses_by_step(self) -> dict[tuple[str, int], list[Clause]]:
+        return {}
+
+    @cached_property
     def needs_a_weapon(self) -> bool:
         """S6."""
         return self.type == "kenjutsu" and self.use != "passive" and "tool" not in self.tags

@@ -38,7 +38,7 @@ def give_passives(fighter: Shinobi) -> None:
 
 
 def _add(bearer: Shinobi, effect: Effect) -> None:
-    bearer.effects.append(effect)
+    bearer.effects = [*bearer.effects, effect]  # a new list, which tells an action to look again
     _change_pools(bearer, effect, 1)
 
 
@@ -125,7 +125,7 @@ def lay_on_own_side(table: Table, battle: Battle, action: Action, bearer: Shinob
 def spend_one_roll_effects(table: Table, action: Action) -> None:
     """Ends the effects that were for one roll, if they have counted in this one."""
     fighter = action.fighter
-    for effect in [each for each in fighter.effects if each.until == ONE_ROLL]:
+    for effect in fighter.effects and [each for each in fighter.effects if each.until == ONE_ROLL]:
         keys = _COUNTING_FOR.get(action.verb, _FOR_DEFENDING) | {action.stat, *(["cost"] if action.cost else [])}
         has_counted = effect.stat or not keys.isdisjoint(effect.grants) or (effect.damage and "atk" in keys)
         against = action.against.traits if action.against else effect.against

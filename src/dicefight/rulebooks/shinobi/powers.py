@@ -16,7 +16,6 @@ from dicefight.rulebooks.shinobi.entry import enter
 from dicefight.rulebooks.shinobi.numbers import SKILLS, STATS
 from dicefight.rulebooks.shinobi.sheet import ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi, Stun
-from dicefight.rulebooks.shinobi.training import training
 
 _STUNS = {"stunned": "physical", "unconscious": "unconscious"}
 _WAYS_OUT = ("down", "escaped", "absent")
@@ -59,7 +58,7 @@ class ShinobiPowers(Powers[Battle]):
     def take_sheet(self, table: Table, fight: Battle, fighter: Shinobi, before: ShinobiSheet) -> None:
         """A pool changes by as much as the sheet's, and holds no more than it now can."""
         try:
-            training(fighter.sheet, fight.options)
+            fighter.fight_under(fight.options)
         except SetupError as error:
             raise IllegalMoveError(str(error)) from None
         if (fighter.sheet.rank, fighter.sheet.level) != (before.rank, before.level):

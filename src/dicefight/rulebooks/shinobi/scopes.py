@@ -5,6 +5,7 @@ when any plain one is there, and none that is written with `not`.
 """
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from dicefight.core.rules.sheets import Items, Term
 from dicefight.core.text.words import listed
@@ -15,10 +16,14 @@ Scope = Items[Term]
 def fits(scope: Sequence[str], traits: Collection[str]) -> bool:
     if not scope:
         return True
-    wanted = [each for each in scope if not each.startswith("not ")]
-    if any(each.removeprefix("not ") in traits for each in scope if each not in wanted):
-        return False
-    return not wanted or any(each in traits for each in wanted)
+    wanted, unwanted = _parts(tuple(scope))
+    return unwanted.isdisjoint(traits) and not (wanted and wanted.isdisjoint(traits))
+
+
+@lru_cache(maxsize=1024)
+def _parts(scope: tuple[str, ...]) -> tuple[frozenset[str], frozenset[str]]:
+    unwanted = {each for each in scope if each.startswith("not ")}
+    return frozenset(scope) - unwanted, frozenset(each.removeprefix("not ") for each in unwanted)
 
 
 def in_words(scope: Sequence[str]) -> str:

@@ -66,14 +66,15 @@ class Shinobi(Fighter):
     cooling: dict[str, int] = field(default_factory=dict)  # S30: the turns that must begin before each is ready
     concealments: int = 0  # S34: won without a jutsu
     options: Frozen[ShinobiOptions] = field(init=False, repr=False)  # the battle's
+    training: Frozen[Training] = field(init=False, repr=False)
 
     @property
     def in_fight(self) -> bool:
         return not (self.yielded or self.gone)
 
-    @property
-    def training(self) -> Training:
-        return training(self.sheet, self.options)
+    def fight_under(self, options: ShinobiOptions) -> None:
+        """Looks the sheet up in these house rules. Neither they nor what follows from them is in a snapshot."""
+        self.options, self.training = options, training(self.sheet, options)
 
     def applies(self, effect: Effect, using: Collection[str] | None, against: Collection[str] | None) -> bool:
         """S29: whether an effect counts for a technique with these traits, against one with those."""
@@ -122,7 +123,7 @@ class Battle(FightState[Shinobi]):
 
     def __post_init__(self) -> None:
         for fighter in self.fighters:
-            fighter.options = self.options
+            fighter.fight_under(self.options)
 
     def jutsu_of(self, fighter: Shinobi) -> Sequence[Jutsu]:
         return known_jutsu(fighter.sheet, self.options)

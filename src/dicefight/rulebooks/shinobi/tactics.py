@@ -53,11 +53,19 @@ def _ways(battle: Battle, fighter: Shinobi, verb: str, use: str, against: Action
     sneak = verb == "attack" and hiding.may_sneak(fighter)
     for technique in [STRIKE, *armed, *known] if use == "attack" else known:
         action = Action(fighter, verb, technique, against, sneak=sneak)
+        if technique.cp > fighter.cp and action.cost > fighter.cp:
+            continue
         yield action
-        if verb == "attack" or not technique.separate:
+        if (technique.times > 1 or action.effects) and (verb == "attack" or not technique.separate):
             yield from (replace(action, times=times) for times in range(2, action.most_times + 1))
         if use == "attack" and battle.options.stat_damage and len(action.stats) > 1:
             yield from (replace(action, chosen_stat=stat) for stat in action.stats)
+
+
+def _rough_bonus(action: Action, key: str) -> int:
+    """The stat, `atk` or `def`, and the jutsu's bonus. It is much quicker than making the whole roll."""
+    own = action.technique.bonus if action.technique else 0
+    return action.total(action.stat) + action.total(key) + own
 
 
 def _harm(clause: Clause) -> float:
@@ -89,13 +97,19 @@ def _best_attack(foes: list[Shinobi], usable: list[Action]) -> Action:
         return usable[0]
     foe = foes[0]
     guards = {"block": foe.total("str") + foe.total("def"), "dodge": foe.total("dex") + foe.total("def")}
+    usual = max(guards.values())
 
     def expected(action: Action) -> float:
         technique = action.technique
         assert technique
-        against = max((bonus for verb, bonus in guards.items() if fits(technique.answers, {verb})), default=-20)
-        strikes = range(action.strikes if action.verb == "attack" else 1)
-        landing = sum([chance_to_beat(rolls.attack(action, strike).bonus - against) for strike in strikes])
+        against = usual
+        if technique.answers:
+            against = max((bonus for verb, bonus in guards.items() if fits(technique.answers, {verb})), default=-20)
+        if action.times == 1 and technique.strikes == 1:
+            landing = chance_to_beat(_rough_bonus(action, "atk") - against)
+        else:
+            strikes = range(action.strikes if action.verb == "attack" else 1)
+            landing = sum([chance_to_beat(rolls.attack(action, strike).bonus - against) for strike in strikes])
         worth = min(landing * _worth(action, foe), foe.hp) * (len(foes) if technique.area else 1)
         return worth - _A_POINT_OF_CP * (action.cost + (action.times if technique.stock else 0))
 
@@ -181,7 +195,7 @@ def _will_count(battle: Battle, fighter: Shinobi, clause: Clause) -> bool:
 
 def _merit(answer: Action) -> float:
     """The roll that a defence makes, with a little for what it soaks, and less a little for its cost."""
-    merit = rolls.defence(answer).bonus - answer.cost / 2
+    merit = _rough_bonus(answer, "def") - answer.cost / 2
     if not (answer.technique and answer.technique.clauses):
         return merit
     shields = sum(
@@ -205,7 +219,8 @@ def _answer(attack: Attack, fighter: Shinobi) -> Move:
         ways = _ways(attack.battle, fighter, "counter", "attack", attack.action)
         if usable := [each for each in ways if each.technique and not each.technique.area and not costs.unusable(each)]:
             best = _best_attack([attack.action.fighter], usable)
-            if (not defence or rolls.counter(best).bonus >= _merit(defence)) and not cannot_counter(best):
+            bonus = _rough_bonus(best, "atk" if best.total("atk") >= best.total("def") else "def")
+            if (not defence or bonus >= _merit(defence)) and not cannot_counter(best):
                 return _move("defence", "counter", best)
     return _move("defence", "defend", defence or Action(fighter, "defend"))
 

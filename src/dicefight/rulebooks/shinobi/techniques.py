@@ -7,7 +7,6 @@ from dicefight.core.moves.offers import Argument, Choice, Move, Offer, Option
 from dicefight.core.text.words import signed
 from dicefight.rulebooks.shinobi import costs
 from dicefight.rulebooks.shinobi.actions import Action
-from dicefight.rulebooks.shinobi.clauses import holding
 from dicefight.rulebooks.shinobi.jutsu import WEAPON, Jutsu
 from dicefight.rulebooks.shinobi.rolls import Check
 from dicefight.rulebooks.shinobi.state import Battle, Shinobi
@@ -105,6 +104,6 @@ def _summary(fighter: Shinobi, technique: Jutsu) -> list[str]:
     """What it does at the fighter's own rank."""
     if not (technique.clauses or technique.stock):
         return technique.summary
-    held = holding(technique.clauses, fighter.training.rank, fighter.sheet.level)
+    held = technique.clauses_at(fighter.training.rank, fighter.sheet.level)
     clauses = [each.model_copy(update={"rank": None, "level": None}) for each in held]
     return technique.model_copy(update={"clauses": clauses, "stock": None}).summary
