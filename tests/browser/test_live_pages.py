@@ -139,3 +139,16 @@ def test_the_countdown_starts_afresh_for_a_new_question_and_after_an_outage(visi
     expect(timer).to_contain_text(fresh)
     expect(page.locator("#refusal")).to_be_empty()
     press(page, "Attack")
+
+
+def test_what_is_typed_before_the_script_has_come_is_kept(visitor, fights):
+    fight, page, held = Stored(fights).accepted(), visitor("/rules"), []
+    page.route("**/live.js", lambda route: held.append(route))
+    page.goto(f"/s/{fight.created.token('Bo')}", wait_until="commit")
+    page.get_by_label("Or type a move").fill("yie")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    fight.say("Ana: emote | bows")
+    expect(story(page)).to_contain_text("bows")
+    expect(page.get_by_label("Or type a move")).to_have_value("yie")

@@ -34,7 +34,7 @@ def archer_status(contest: Contest, archer: Archer) -> dict[str, Any]:
 
 def archer_card(contest: Contest, archer: Archer) -> Card:
     gauges = [Gauge("Range", archer.range, RANGES)]
-    tags = [Tag(counted(archer.points, "point"))]
+    tags = [Tag(counted(archer.points, "point"), tone="good")]
     if not archer.in_fight:
         tags.append(Tag(archer.how_left or "out", tone="bad"))
     elif not contest.result:

@@ -107,6 +107,7 @@ def _input(argument: Argument, fighter: str) -> Input | None:
         case Number(most=1):
             after = argument.unit or ("" if argument.name != "feet" else "ft")
             before = argument.name if not (needed or after) else "to" if argument.on_field else ""
+            before = "for" if argument.unit == "rounds" else before
             return Input("number", argument.name, needed=needed, before=before, after=after, number=argument)
         case Number():
             return Input("text", f"{argument.name}s", needed=needed, help="With spaces between.")

@@ -260,7 +260,8 @@ class Dock:
             named = " ".join(each.options[0].label for each in _fixed(offer))
             label = offer.hint if offer.group in unnamed else named
             step = self.to(card=self.step.card, more=self.step.more, verb=offer.verb, offer=_identity(offer))
-            hint = offer.hint if label != offer.hint else ""
+            new = (each for each in offer.hint.split(" · ") if each.casefold() != offer.group.casefold())
+            hint = " · ".join(new) if label != offer.hint else ""
             groups.setdefault(offer.group, []).append(
                 Button(label[:1].upper() + label[1:], hint, step=step, barred=offer.barred)
             )

@@ -13,6 +13,7 @@ from dicefight.core.rules.state import FightState
 from dicefight.core.story.cards import Card
 from dicefight.core.story.events import Ended
 from dicefight.core.story.spans import Line
+from dicefight.core.text.words import listed
 from dicefight.service.context import Fights
 from dicefight.service.fights.passages import Passage, passages
 from dicefight.service.fights.record import Player, Ticket
@@ -95,6 +96,21 @@ class View:
         return any(
             seat in self.seats and not self.stored_fight.is_the_computers(seat) for seat in self.stored_fight.waiting_on
         )
+
+    @property
+    def call(self) -> str:
+        """What is asked of this player, and who else is waited for. It follows the words “Your move”."""
+        match, duties = self.stored_fight.match, self.stored_fight.duties
+        if not match:
+            undecided = [seat for seat in self.stored_fight.waiting_on if seat not in self.seats]
+            return f"Also waiting for {listed(undecided)}." if undecided else ""
+        own = {seat: duty for seat, duty in duties.items() if seat in self.seats}
+        if len(own) > 1 or match.position.halted:
+            return self.stored_fight.awaiting
+        [(seat, duty)] = own.items()
+        asked = f"{seat}: {duty}." if len(self.seats) > 1 else f"{duty[:1].upper()}{duty[1:]}."
+        others = match.waiting_for({each: duties[each] for each in duties if each != seat})
+        return f"{asked} {others.replace('Waiting', 'Also waiting', 1)}".strip()
 
     @property
     def may_step_in(self) -> bool:

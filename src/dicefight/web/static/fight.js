@@ -108,6 +108,11 @@ document.addEventListener("submit", (event) => {
   else if (submitter?.value !== "default" || moves.elements.default?.value) press(() => send(form, submitter));
 });
 
+// A refusal goes once the move is changed. That of a typed move says what may be typed, so it stays to be read.
+moves.addEventListener("input", ({ target }) => {
+  if (target.name !== "typed") refusalBox.textContent = "";
+});
+
 // While the connection is lost, nobody here knows whether the clocks are running.
 function tick() {
   for (const clock of document.querySelectorAll("[data-left]")) {

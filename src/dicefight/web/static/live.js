@@ -13,6 +13,11 @@ document.addEventListener("click", ({ target }) => {
   const fold = target.closest("summary")?.parentElement;
   if (fold) touched.add(fold);
 });
+// On a slow connection, typing can begin before this script has come.
+for (const input of document.querySelectorAll("input, textarea")) {
+  const changed = ["checkbox", "radio"].includes(input.type) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
+  if (changed) touched.add(input);
+}
 for (const form of document.querySelectorAll("form[data-sent]")) {
   for (const input of inputsOf(form)) if (input.type !== "hidden") touched.add(input);
   for (const fold of document.querySelectorAll("details[open]")) if (fold.contains(form) || form.contains(fold)) touched.add(fold);
