@@ -74,7 +74,7 @@ async def _delays(port, duels):
     async def watch(duel, wire):
         while True:
             size = int(await wire.reader.readline(), 16)
-            if found := re.search(rb"^id: (\d+)", await wire.reader.readexactly(size + 2), re.MULTILINE):
+            if found := re.search(rb'"last": (\d+)', await wire.reader.readexactly(size + 2)):
                 now, seen = perf_counter(), wire.seen
                 delays.extend(now - sent[duel, number] for number in range(seen + 1, int(found[1]) + 1))
                 wire.seen = int(found[1])
