@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -168,9 +169,13 @@ def orders_page(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
 @both(router, "POST", "/orders")
 def orders(visit: Visiting, view: Viewing, ticket: Seated, posted: Posting) -> Response:
     given = {topic: answer for topic, answer in posted.under("order.").items() if answer}
-    return _act(
-        visit, view, posted, lambda: moves.leave_orders(visit.fights, ticket, posted["seat"], given, posted.revision)
-    )
+    leave = partial(moves.leave_orders, visit.fights, ticket, posted["seat"], given, posted.revision)
+    if visit.scripted:
+        return _act(visit, view, posted, leave)
+    with visit.trying():
+        leave()
+        return see(view.base)
+    return orders_page(visit, view_of(visit), ticket)
 
 
 @both(router, "POST", "/hand-over")
