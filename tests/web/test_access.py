@@ -29,7 +29,8 @@ ROUTES = [
 ]
 # What anyone may do, and what any account may do to itself. A new route is closed until it is listed here.
 OPEN = re.compile(
-    r"""GET\ /(|lab|import/sheets|fights|rules.*|sign-(in|up)|welcome/.*|house-rules|characters(/{character_id})?)
+    r"""GET\ /(|lab|import/sheets|fights|rules.*|sign-(in|up)|welcome/.*|characters(/{character_id})?)
+      | GET\ /house-rules(|/{rules}/library)
       | GET\ /api/v1/(rulebooks|house-rules|fights(/of-seat)?|characters.*)
       | GET\ (/api/v1)?/(tournaments.*|champions|ratings/.*|t/{tournament_id}(|/live|/post|/chances|/calendar.ics))
       | POST\ /(|lab|import/sheets|sheet-notes|sign-(in|up|out))

@@ -10,6 +10,9 @@ from dicefight.core.errors import DicefightError, SetupError
 from dicefight.core.text.words import harmless, quoted
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+HouseRules = Annotated[
+    str, typer.Option("--house-rules", help="A ready or saved set of house rules, by name.", metavar="NAME")
+]
 
 
 @contextmanager

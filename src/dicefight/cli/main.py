@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from dicefight.cli import bots, imports, tournament
-from dicefight.cli.flags import Json, refusals
+from dicefight.cli.flags import HouseRules, Json, refusals
 from dicefight.core import limits
 
 app = typer.Typer(
@@ -46,6 +46,7 @@ def run(
     files: Annotated[list[Path], typer.Argument(help="Fight files: TOML, JSON or YAML.", metavar="FILE...")],
     as_json: Json = False,
     archive: Annotated[Path | None, typer.Option(help="Write the fight's archive here.", metavar="OUT")] = None,
+    house_rules: HouseRules = "",
 ) -> None:
     """Play fight files, and print how each stands. Nothing is stored."""
     from dicefight.cli.run import run_files
@@ -53,7 +54,7 @@ def run(
     if archive and len(files) > 1:
         raise typer.BadParameter("an archive holds one fight, so give one file.", param_hint="--archive")
     with refusals():
-        sound = run_files(files, as_json, archive)
+        sound = run_files(files, as_json, archive, house_rules)
     raise typer.Exit(0 if sound else 1)
 
 
@@ -70,12 +71,13 @@ def play(
     computer: Annotated[
         list[str] | None, typer.Option("--computer", "-c", help="A fighter for the computer to play.")
     ] = None,
+    house_rules: HouseRules = "",
 ) -> None:
     """Fight at one keyboard. With a single name, the computer is the opponent."""
     from dicefight.cli.play import play_at_keyboard
 
     with refusals():
-        play_at_keyboard(rules, names or [], option or [], table_dice, seed, computer or [])
+        play_at_keyboard(rules, names or [], option or [], table_dice, seed, computer or [], house_rules)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # so that `roll 1d20 -3` needs no quotes
@@ -96,12 +98,13 @@ def odds(
     file: Annotated[Path, typer.Argument(help="A fight file.")],
     as_json: Json = False,
     fights: Annotated[int, typer.Option("-n", min=1, max=limits.SIMULATED_FIGHTS, help="For an estimate.")] = 2000,
+    house_rules: HouseRules = "",
 ) -> None:
     """Each fighter's chance from where a fight file stops, and after each legal move."""
     from dicefight.cli.odds import print_odds
 
     with refusals():
-        print_odds(file, as_json, fights)
+        print_odds(file, as_json, fights, house_rules)
 
 
 @app.command()
@@ -114,12 +117,13 @@ def simulate(
     plot: Annotated[Path | None, typer.Option(help="Draw it.", metavar="OUT.svg")] = None,
     workers: Annotated[int, typer.Option(min=0, max=256, help="Processes; 0 for one on each core.")] = 0,
     round_cap: Annotated[int, typer.Option(min=1, max=10_000, help="Rounds until a fight is a draw.")] = 100,
+    house_rules: HouseRules = "",
 ) -> None:
     """The balance lab: win rates and lengths over many fights."""
     from dicefight.cli.odds import print_simulation
 
     with refusals():
-        print_simulation(file, fights, seed, vary, as_json, plot, workers, round_cap)
+        print_simulation(file, fights, seed, vary, as_json, plot, workers, round_cap, house_rules)
 
 
 @app.command()

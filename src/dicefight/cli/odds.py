@@ -5,17 +5,18 @@ import secrets
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from dicefight.cli.house_rules import read_under
 from dicefight.core.dice.faces import Dice
 from dicefight.core.engine.position import Position
 from dicefight.core.text.words import harmless
-from dicefight.files.fight_file import FightFile, play_file, read_fight_file
+from dicefight.files.fight_file import FightFile, play_file
 from dicefight.files.text import write_text
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import odds, odds_lines
 
 
-def print_odds(path: Path, as_json: bool, fights: int) -> None:
-    match = play_file(read_fight_file(path)).to_the_end().match
+def print_odds(path: Path, as_json: bool, fights: int, house_rules: str = "") -> None:
+    match = play_file(read_under(path, house_rules)).to_the_end().match
     found = odds(blind(match.setup, match.position), fights=fights)
     if as_json:
         print(json.dumps({key: value for key, value in asdict(found).items() if value is not None}))
@@ -34,12 +35,20 @@ def _start(file: FightFile) -> Position | None:
 
 
 def print_simulation(
-    path: Path, fights: int, seed: str | None, vary: str, as_json: bool, out: Path | None, workers: int, round_cap: int
+    path: Path,
+    fights: int,
+    seed: str | None,
+    vary: str,
+    as_json: bool,
+    out: Path | None,
+    workers: int,
+    round_cap: int,
+    house_rules: str = "",
 ) -> None:
     from dicefight.cli.progress import progress_bar
     from dicefight.odds import lab, plots
 
-    file, seed = read_fight_file(path), secrets.token_hex(4) if seed is None else seed
+    file, seed = read_under(path, house_rules), secrets.token_hex(4) if seed is None else seed
     file = file if _start(file) else replace(file, dice=Dice(), moves=[])
     trials = [
         lab.Trial(label, setup, _start(replace(file, setup=setup))) for label, setup in lab.variants(file.setup, vary)

@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from dicefight.cli.flags import read_pairs
+from dicefight.cli.house_rules import laid_over, read_under
 from dicefight.cli.terminal import open_console, print_events, print_standing
 from dicefight.core.dice.faces import Dice, Seed
 from dicefight.core.engine.match import Match, Step
@@ -18,7 +19,7 @@ from dicefight.core.moves.stock_moves import random_roll
 from dicefight.core.rules.setup import Setup
 from dicefight.core.text.names import find_name, has_speaker
 from dicefight.core.text.words import harmless
-from dicefight.files.fight_file import play_file, read_fight_file
+from dicefight.files.fight_file import play_file
 from dicefight.odds.blind import blind
 from dicefight.odds.chances import odds, odds_lines
 from dicefight.odds.computer import computer_move
@@ -37,6 +38,7 @@ def play_at_keyboard(
     table_dice: bool,
     seed: str | None,
     computer: Sequence[str],
+    house_rules: str = "",
 ) -> None:
     if (
         len(names) == 1
@@ -44,7 +46,7 @@ def play_at_keyboard(
         and len(read_entrants(book := rulebook(rules), names[0])) < book.fighters[0]
     ):
         names, computer = [*names, "Computer"], ["Computer"]
-    match, steps = _start(rules, names, read_pairs(options), table_dice, seed)
+    match, steps = _start(rules, names, read_pairs(options), table_dice, seed, house_rules)
     computer = [find_name(name, match.seats[:-1]) for name in computer]
     console, ask = open_console(), _prompter()
     console.print(match.setup.rulebook.title, style="bold")
@@ -71,18 +73,18 @@ def play_at_keyboard(
 
 
 def _start(
-    rules: str, names: Sequence[str], options: dict[str, str], table_dice: bool, seed: str | None
+    rules: str, names: Sequence[str], options: dict[str, str], table_dice: bool, seed: str | None, house_rules: str
 ) -> tuple[Match, list[Step]]:
     """Starts a new fight, or a fight file's from where it stops."""
     dice = Dice(None if table_dice else Seed.new() if seed is None else Seed(seed))
     if not Path(rules).suffix:
         book = rulebook(rules)
         sheets = [sheet for name in names for sheet in read_entrants(book, name)]
-        match = Match(Setup.checked(book, sheets, options), dice)
+        match = Match(Setup.checked(book, sheets, laid_over(book, house_rules, options)), dice)
         return match, [match.begin()]
     if names or options:
         raise SetupError("A fight file has its own fighters and house rules. Give it alone.")
-    file = read_fight_file(Path(rules))
+    file = read_under(Path(rules), house_rules)
     if not file.dice.seed and not file.moves:
         file = replace(file, dice=replace(dice, reported=file.dice.reported))
     played = play_file(file).to_the_end()

@@ -4,20 +4,21 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from dicefight.cli.house_rules import read_under
 from dicefight.core.errors import SetupError
 from dicefight.core.text.words import harmless
 from dicefight.files.archive import archive_text, paper_archive
-from dicefight.files.fight_file import Played, play_file, read_fight_file
+from dicefight.files.fight_file import Played, play_file
 from dicefight.files.text import write_text
 
 
-def run_files(paths: Sequence[Path], as_json: bool, archive: Path | None = None) -> bool:
+def run_files(paths: Sequence[Path], as_json: bool, archive: Path | None = None, house_rules: str = "") -> bool:
     """Whether every file was valid, and played to its last move."""
     sound = True
     for path in paths:
         outcome: Played | SetupError
         try:
-            outcome = play_file(file := read_fight_file(path))
+            outcome = play_file(file := read_under(path, house_rules))
         except SetupError as error:
             outcome = error
         if archive and isinstance(outcome, Played):

@@ -1,11 +1,12 @@
-"""Named sets of options, spells and jutsu."""
+"""Named sets of options, spells and jutsu: those that organisers save, and the ready ones of each rulebook."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.sheets import filled
 from dicefight.core.text.words import compared, did_you_mean, quoted
+from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service import tokens
 from dicefight.service.accounts.accounts import checked_name, require_organiser
 from dicefight.service.community import Community
@@ -21,21 +22,65 @@ def saved(community: Community, book: Rulebook[Any] | None = None) -> list[House
         return HOUSE_RULES.all(connection, *fitting, order=HOUSE_RULES.c.folded)
 
 
-def named(community: Community, book: Rulebook[Any], name: str) -> HouseRules:
+def ready(book: Rulebook[Any]) -> list[HouseRules]:
+    """Lists the sets that come with a rulebook. They are not stored, so they have no id and no owner."""
+    return [
+        HouseRules("", name, compared(name), book.key, filled(book.options, each.options, "options").changed(), "")
+        for name, each in book.ready_sets.items()
+    ]
+
+
+def is_ready(rules: HouseRules) -> bool:
+    return not rules.id
+
+
+def credit(rules: HouseRules) -> str:
+    """Says whose rules a ready set's are. A saved set has no credit."""
+    return rulebook(rules.rules).ready_sets[rules.name].credit if is_ready(rules) else ""
+
+
+def on_offer(community: Community, book: Rulebook[Any] | None = None) -> list[HouseRules]:
+    """Lists the sets that can be picked, the saved ones first.
+
+    A set that was saved before a ready one took its name keeps the name.
+    """
+    stored = saved(community, book)
+    taken = {(each.rules, each.folded) for each in stored}
+    shipped = (each for one in ([book] if book else all_rulebooks()) for each in ready(one))
+    return [*stored, *(each for each in shipped if (each.rules, each.folded) not in taken)]
+
+
+def _stored(community: Community, book: Rulebook[Any], name: str) -> HouseRules | None:
     with community.database.reading() as connection:
-        if found := HOUSE_RULES.get(
+        return HOUSE_RULES.get(
             connection, lock=community.database.in_transaction, rules=book.key, folded=compared(name)
-        ):
-            return found
-    advice = did_you_mean(name, [each.name for each in saved(community, book)])
-    raise NotFoundError(f"No house rules for {book.title} are called {quoted(name)}.{advice}")
+        )
+
+
+def ready_one(book: Rulebook[Any], name: str) -> HouseRules | None:
+    return next((each for each in ready(book) if each.folded == compared(name)), None)
+
+
+def none_called(book: Rulebook[Any], name: str, sets: Iterable[HouseRules]) -> NotFoundError:
+    advice = did_you_mean(name, [each.name for each in sets])
+    return NotFoundError(f"No house rules for {book.title} are called {quoted(name)}.{advice}")
+
+
+def named(community: Community, book: Rulebook[Any], name: str) -> HouseRules:
+    if found := _stored(community, book, name) or ready_one(book, name):
+        return found
+    raise none_called(book, name, on_offer(community, book))
 
 
 def may_change(account: Account | None, rules: HouseRules) -> bool:
-    return bool(account and (account.administers or (account.organises and account.id == rules.account_id)))
+    if not account or is_ready(rules):
+        return False
+    return account.administers or (account.organises and account.id == rules.account_id)
 
 
 def _check_may_change(account: Account, rules: HouseRules) -> None:
+    if is_ready(rules):
+        raise ForbiddenError(f"{quoted(rules.name)} comes with the rulebook. Save a copy under another name.")
     if not may_change(account, rules):
         raise ForbiddenError(f"{quoted(rules.name)} is another organiser's set. Save yours under another name.")
 
@@ -44,8 +89,12 @@ def revision(rules: HouseRules) -> str:
     return revision_of(rules.id, rules.options)
 
 
-def _checked(account: Account, book: Rulebook[Any], name: str, options: Mapping[str, Any]) -> HouseRules:
+def _checked(
+    community: Community, account: Account, book: Rulebook[Any], name: str, options: Mapping[str, Any]
+) -> HouseRules:
     require_organiser(account)
+    if (shipped := ready_one(book, name)) and not _stored(community, book, name):
+        _check_may_change(account, shipped)
     values = filled(book.options, options, "options").changed()
     return HouseRules(tokens.new_id(), *checked_name(name), book.key, values, account.id)
 
@@ -54,7 +103,7 @@ def create(
     community: Community, account: Account, book: Rulebook[Any], name: str, options: Mapping[str, Any]
 ) -> HouseRules:
     """Adds a set. It never replaces one."""
-    new = _checked(account, book, name, options)
+    new = _checked(community, account, book, name, options)
     with community.database.writing() as connection:
         if not HOUSE_RULES.add(connection, new):
             raise ConflictError(f"There is a set called {quoted(new.name)} already. Give this one another name.")
@@ -70,7 +119,7 @@ def save(
     seen: str | None = None,
 ) -> HouseRules:
     """Adds the set, or replaces the one of that name. Fights that have been set up keep their own copy."""
-    new = _checked(account, book, name, options)
+    new = _checked(community, account, book, name, options)
     with community.database.writing() as connection:
         if HOUSE_RULES.add(connection, new):
             check_revision(seen or None, "", "This set", "It has been deleted. Saving it again brings it back.")

@@ -1,5 +1,6 @@
 """The templates, and what all of them can use."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +10,7 @@ from dicefight.brackets.schedules import local_time
 from dicefight.core.rules.sheets import in_full
 from dicefight.core.text.words import counted
 from dicefight.rulebooks import title_of
+from dicefight.service.house_rules import credit
 from dicefight.service.play.clocks import duration
 from dicefight.service.revisions import revision_of
 from dicefight.service.tokens import new_token
@@ -24,6 +26,10 @@ def when(seconds: float, zone: str = "") -> Markup:
         return escape(local_time(seconds, zone))
     moment = datetime.fromtimestamp(int(seconds), UTC)
     return Markup('<time datetime="{}">{} UTC</time>').format(moment.isoformat(), f"{moment:%d %b %Y, %H:%M}")
+
+
+def _is_rows(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(row, Mapping) for row in value)
 
 
 templates = Environment(
@@ -42,4 +48,5 @@ templates.filters |= {
     "rulebook_title": title_of,
     "digest": revision_of,
 }
-templates.globals |= {"in_full": in_full, "new_token": new_token}
+templates.tests |= {"rows": _is_rows}
+templates.globals |= {"in_full": in_full, "credit_of": credit, "new_token": new_token}

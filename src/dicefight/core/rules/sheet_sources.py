@@ -1,6 +1,6 @@
 """What a rulebook knows of the places that its sheets come from: a game's files, posts and catalogues."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,12 +34,40 @@ class CatalogueEntry:
 
 
 @dataclass(frozen=True)
+class Facet:
+    """Something that a table's rows can be filtered by, such as their element."""
+
+    name: str
+    order: Sequence[str] = ()  # of its values, if not the alphabet's
+    read: Callable[[Any], Iterable[object]] | None = None  # a row's values, if not just its attribute of that name
+
+    def values_of(self, row: Form) -> list[str]:
+        values = self.read(row) if self.read else [getattr(row, self.name)]
+        return [str(each) for each in values if each not in (None, "")]
+
+
+@dataclass(frozen=True)
+class Browsing:
+    """How a table's rows are shown, on a set's page and in a sheet's search."""
+
+    plural: str
+    describe: Callable[[Any], Iterable[str | None]]  # a row in phrases, of which the empty ones are left out
+    facets: Sequence[Facet]
+    built_in: Callable[[], Iterable[Form]]  # the rows that a sheet can name under any house rules
+
+    def entry(self, row: Any) -> CatalogueEntry:
+        return CatalogueEntry(row.name, " · ".join(filter(None, self.describe(row))))
+
+
+@dataclass(frozen=True)
 class NamedThings:
     """A table that users can import into an option, with a row for each spell, jutsu or the like."""
 
     option: str
     noun: str  # for one row
     form: type[Form]
+    # With this, a sheet's list whose schema gives the table's name as its `catalogue` is picked by search.
+    browsing: Browsing | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +85,4 @@ class SheetSources:
     rewrite_post: Rewrite = list
     # Raises SetupError for a sheet that could not begin a fight under the options given.
     check: Callable[[Any, Any], object] | None = None
-    # What a form offers by search, for each list whose schema names a `catalogue`.
-    catalogues: Mapping[str, Callable[[], Sequence[CatalogueEntry]]] = field(default_factory=dict)
     tables: Mapping[str, NamedThings | BarredCounters] = field(default_factory=dict)  # by the name that users pick

@@ -5,7 +5,7 @@ from dicefight.core.rules.rulebook import Carried, Rulebook, Topic, packaged
 from dicefight.core.rules.sheet_sources import GameFiles, NamedThings, SheetSources
 from dicefight.core.rules.state import add_rulings
 from dicefight.rulebooks.nwn import entry, state, status, tactics, turns
-from dicefight.rulebooks.nwn.appendix import appendix, catalogue_entries
+from dicefight.rulebooks.nwn.appendix import SPELL_BROWSING, appendix
 from dicefight.rulebooks.nwn.builds import rewrite_builds
 from dicefight.rulebooks.nwn.emote_cues import EMOTE_CUES, SIDE_ROLLS
 from dicefight.rulebooks.nwn.game_files import characters
@@ -75,8 +75,7 @@ NWN = Rulebook(
         game_files=GameFiles(characters.SUFFIXES, characters.recognises, characters.read_character),
         rewrite_post=rewrite_builds,
         check=entry.find_spells,
-        catalogues={"spells": catalogue_entries},
-        tables={"spells": NamedThings("spells", "spell", Spell)},
+        tables={"spells": NamedThings("spells", "spell", Spell, SPELL_BROWSING)},
     ),
 )
 

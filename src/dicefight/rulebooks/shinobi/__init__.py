@@ -4,13 +4,13 @@ from typing import Any
 
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import Carried, ReadySet, Rulebook, Topic, packaged
-from dicefight.core.rules.sheet_sources import BarredCounters, NamedThings, SheetSources
+from dicefight.core.rules.sheet_sources import BarredCounters, Browsing, Facet, NamedThings, SheetSources
 from dicefight.core.rules.state import add_rulings
 from dicefight.rulebooks.shinobi import entry, status, tactics, turns
 from dicefight.rulebooks.shinobi.appendix import appendix
 from dicefight.rulebooks.shinobi.charts import RankRow, StatDamageRow, WeaponRow
 from dicefight.rulebooks.shinobi.consents import CONSENTS
-from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY, Jutsu
+from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY, Jutsu, library
 from dicefight.rulebooks.shinobi.narration import NARRATOR
 from dicefight.rulebooks.shinobi.numbers import TYPES
 from dicefight.rulebooks.shinobi.powers import ShinobiPowers
@@ -82,7 +82,24 @@ SHINOBI = Rulebook(
     appendix=appendix,
     sources=SheetSources(
         tables={
-            "jutsu": NamedThings("jutsu", "jutsu", Jutsu),
+            "jutsu": NamedThings(
+                "jutsu",
+                "jutsu",
+                Jutsu,
+                Browsing(
+                    "jutsu",
+                    lambda j: [
+                        j.rank and f"rank {j.rank}",
+                        f"{j.element} {j.type}".strip(),
+                        *j.uses,
+                        f"{j.cp} CP",
+                        *j.summary,
+                        j.note,
+                    ],
+                    [Facet("element"), Facet("rank", "EDCBAS"), Facet("type", TYPES)],
+                    lambda: library().values(),
+                ),
+            ),
             "ranks": NamedThings("ranks", "rank", RankRow),
             "weapons": NamedThings("weapon_chart", "rank", WeaponRow),
             "stat-damage": NamedThings("stat_damage", "step", StatDamageRow),

@@ -107,7 +107,11 @@ class ShinobiSheet(Sheet):
     clan: Text = ""
     village: Text = ""
     summon_of: Text = Field("", description="For a summon or puppet: the name of its owner.")
-    known_jutsu: Items[Text] = Field((), description="Names from the house rules' jutsu or the starter library.")
+    known_jutsu: Items[Text] = Field(
+        (),
+        description="Names from the house rules' jutsu or the starter library.",
+        json_schema_extra=common(catalogue="jutsu"),
+    )
     wounded: bool = Field(False, description="From a full spar in the last 48 hours (S27).")
     ally_counters: bool = Field(False, description="Agrees to teammates countering for each other (S16).")
 

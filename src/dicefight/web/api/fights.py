@@ -40,7 +40,7 @@ class TermsIn(Body):
 class FightIn(TermsIn):
     rules: str
     arrangement: Arrangement = Arrangement()
-    house_rules: str = Field("", description="The name of a saved set. `options` are laid over it.")
+    house_rules: str = Field("", description="The name of a saved or ready set. `options` are laid over it.")
     referee: str = Field("", description="The name of the account that is to referee.")
 
 

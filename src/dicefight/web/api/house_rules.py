@@ -1,9 +1,9 @@
-"""Saved sets of house rules."""
+"""Sets of house rules."""
 
 from typing import Any
 
 from fastapi import APIRouter, Depends
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from dicefight.rulebooks import rulebook
 from dicefight.service import house_rules
@@ -26,15 +26,19 @@ class HouseRulesOut(BaseModel):
     name: str
     options: dict[str, Any]
     revision: str
+    credit: str = Field(description="Whose rules they are, for a set that comes with its rulebook.")
 
     @classmethod
     def of(cls, saved: HouseRules) -> "HouseRulesOut":
-        return cls(rules=saved.rules, name=saved.name, options=saved.options, revision=house_rules.revision(saved))
+        revision, credit = house_rules.revision(saved), house_rules.credit(saved)
+        return cls(rules=saved.rules, name=saved.name, options=saved.options, revision=revision, credit=credit)
 
 
 @router.get("")
-def list_house_rules(visit: Visiting) -> list[HouseRulesOut]:
-    return [HouseRulesOut.of(each) for each in house_rules.saved(visit.community)]
+def list_house_rules(visit: Visiting, ready: bool = False) -> list[HouseRulesOut]:
+    """The saved sets. With `ready`, also those that come with the rulebooks, which cannot be changed."""
+    sets = house_rules.on_offer(visit.community) if ready else house_rules.saved(visit.community)
+    return [HouseRulesOut.of(each) for each in sets]
 
 
 @router.put("/{rules}")

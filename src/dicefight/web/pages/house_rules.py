@@ -1,4 +1,4 @@
-"""Saved sets of house rules."""
+"""The list of sets of house rules, and their editor."""
 
 from fastapi import Response
 
@@ -8,6 +8,7 @@ from dicefight.service import house_rules
 from dicefight.service.accounts import accounts
 from dicefight.web.http.once import page_router
 from dicefight.web.presenters.draft import Draft
+from dicefight.web.presenters.library import Library
 from dicefight.web.presenters.posted import Posting
 from dicefight.web.site import SignedIn, Visit, Visiting, see
 
@@ -16,17 +17,22 @@ router = page_router("/house-rules")
 
 @router.get("")
 def house_rules_page(visit: Visiting) -> Response:
-    sets = [(each, house_rules.may_change(visit.account, each)) for each in house_rules.saved(visit.community)]
-    return visit.page("account/house_rules.html", sets=sets, rulebooks=all_rulebooks())
+    sets = [(each, house_rules.may_change(visit.account, each)) for each in house_rules.on_offer(visit.community)]
+    libraries = {book.key: Library.of(book) for book in all_rulebooks()}
+    return visit.page("account/house_rules.html", sets=sets, rulebooks=all_rulebooks(), libraries=libraries)
 
 
-def _editor(visit: Visit, draft: Draft, opened: str) -> Response:
-    """Draws the editor. `opened` names the set that it was opened on, if any."""
+def _editor(visit: Visit, draft: Draft, opened: str, copied: str = "") -> Response:
+    """Draws the editor. `opened` names the saved set that it was opened on, or `copied` the ready one."""
     draft.unfolded = True
     found = (each for each in house_rules.saved(visit.community, draft.rulebook) if each.folded == compared(opened))
     revision = next(map(house_rules.revision, found), "")
     return visit.page(
-        "account/house_rules_form.html", draft=draft.opened_at(visit.problems), opened=opened, revision=revision
+        "account/house_rules_form.html",
+        draft=draft.opened_at(visit.problems),
+        opened=opened,
+        revision=revision,
+        copied=copied,
     )
 
 
@@ -36,8 +42,10 @@ def editor(visit: Visiting, account: SignedIn, rules: str, name: str = "") -> Re
     book = rulebook(rules)
     if not name:
         return _editor(visit, Draft(book, []), "")
-    saved = house_rules.named(visit.community, book, name)
-    return _editor(visit, Draft(book, [], saved.options), saved.name)
+    found = house_rules.named(visit.community, book, name)
+    if house_rules.is_ready(found):
+        return _editor(visit, Draft(book, [], found.options), "", copied=found.name)
+    return _editor(visit, Draft(book, [], found.options), found.name)
 
 
 @router.post("/{rules}")
@@ -57,4 +65,4 @@ def save(visit: Visiting, account: SignedIn, rules: str, posted: Posting) -> Res
             else:
                 house_rules.create(community, account, book, name, draft.options)
             return see("/house-rules")
-    return _editor(visit, draft, opened)
+    return _editor(visit, draft, opened, posted["copied"])

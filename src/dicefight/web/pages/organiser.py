@@ -48,7 +48,7 @@ def desk_page(visit: Visiting, account: SignedIn, tournament_id: str) -> Respons
         "tournament/desk.html",
         desk=desk(visit.fights, account, tournament_id),
         rulebooks=all_rulebooks(),
-        sets=house_rules.saved(visit.community),
+        sets=house_rules.on_offer(visit.community),
         clocks=CLOCKS,
     )
 

@@ -1,7 +1,7 @@
 """Each rulebook's page for players, which the story links into."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -12,7 +12,6 @@ from markupsafe import Markup
 
 from dicefight.core.errors import SetupError
 from dicefight.core.rules.rulebook import Rulebook
-from dicefight.core.rules.sheet_sources import CatalogueEntry
 from dicefight.rulebooks import all_rulebooks, rulebook
 from dicefight.service.errors import NotFoundError
 from dicefight.web.http.once import page_router
@@ -39,7 +38,8 @@ def index(visit: Visiting) -> Response:
     )
 
 
-def _named(key: str) -> Rulebook[Any]:
+def rulebook_at(key: str) -> Rulebook[Any]:
+    """Finds the rulebook that an address names."""
     try:
         return rulebook(key)
     except SetupError as error:
@@ -48,13 +48,5 @@ def _named(key: str) -> Rulebook[Any]:
 
 @router.get("/rules/{key}")
 def rules(visit: Visiting, key: str) -> Response:
-    book = _named(key)
+    book = rulebook_at(key)
     return visit.page("rules.html", title=book.title, rulebooks=(), text=rendered(book.page, appendix=book.appendix))
-
-
-@router.get("/rules/{key}/catalogues/{name}")
-def catalogue(key: str, name: str) -> Sequence[CatalogueEntry]:
-    """What a sheet's form searches."""
-    if not (entries := _named(key).sources.catalogues.get(name)):
-        raise NotFoundError("There is no such catalogue.")
-    return entries()

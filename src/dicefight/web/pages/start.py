@@ -1,9 +1,9 @@
 """The home page, where a fight is set up, and the page of links that follows."""
 
 from dataclasses import asdict, replace
-from typing import get_args
+from typing import Annotated, get_args
 
-from fastapi import Response
+from fastapi import Query, Response
 
 from dicefight.core.text.names import REFEREE
 from dicefight.files.sheet_lists import rulebook_for
@@ -42,7 +42,7 @@ def start_form(visit: Visit, draft: Draft, ways: dict[str, str] | None = None) -
         draft=draft.opened_at(visit.problems),
         ways=ways,
         clocks=CLOCKS,
-        sets=house_rules.saved(community, book),
+        sets=house_rules.on_offer(community, book),
         characters=character_choices(visit, draft),
         own=_own_fights(community, account) if account else {},
         live=lobby.public(community, "live")[:_LIVE_SHOWN],
@@ -76,8 +76,13 @@ def character_choices(visit: Visit, draft: Draft) -> dict[str, str]:
 
 
 @router.get("/")
-def home(visit: Visiting, rules: str = KEYS[0], challenge: str = "") -> Response:
+def home(
+    visit: Visiting, rules: str = KEYS[0], challenge: str = "", set_name: Annotated[str, Query(alias="set")] = ""
+) -> Response:
     draft = Draft.blank(rulebook(rules))
+    if set_name:
+        draft.saved = house_rules.named(visit.community, draft.rulebook, set_name).name
+        draft.take_saved(visit.community)
     if challenge and visit.account:
         own = characters.of_account(visit.community, visit.account.id)
         able = (each.id for each in own if each.id != challenge and characters.fights_by(each, draft.rulebook))
@@ -170,7 +175,7 @@ def rematch(visit: Visiting, view: Viewing, ticket: Seated) -> Response:
     ways |= {"visibility": arrangement.visibility, "clock": str(arrangement.clock or "")}
     if record.referee.account and not arrangement.solo:
         ways["referee"] = accounts.read(visit.community, record.referee.account).name
-    still_saved = record.house_rules in (each.name for each in house_rules.saved(visit.community, setup.rulebook))
+    still_saved = record.house_rules in (each.name for each in house_rules.on_offer(visit.community, setup.rulebook))
     draft = Draft(setup.rulebook, rows, saved=record.house_rules if still_saved else "", rematch_of=view.base)
     draft.take_options(setup.options.changed())
     return start_form(visit, draft, ways)

@@ -1,10 +1,12 @@
 """Sheets and house rules while they are being filled in, right or wrong."""
 
 import json
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, islice, zip_longest
 from typing import Any
+from urllib.parse import urlencode
 
 from dicefight import rulebooks
 from dicefight.core.errors import SetupError
@@ -144,6 +146,13 @@ class Draft:
         if len(rows) > 2 and len({row.refereed for row in rows}) == 2 and stated <= {"players", "monsters"}:
             for row in rows:
                 row.sheet["team"] = row.sheet.get("team") or ("monsters" if row.refereed else "players")
+
+    @property
+    def catalogues(self) -> str:
+        """The address that its sheets' pickers search, with a * for the catalogue's name."""
+        if re.fullmatch(r"/[fs]/[\w-]+", self.rematch_of):
+            return f"{self.rematch_of}/catalogues/*"
+        return f"/rules/{self.rulebook.key}/catalogues/*?{urlencode({'set': self.saved})}"
 
     def option_fields(self, opened: Collection[str] = ()) -> list[Field]:
         fields = fields_of(schema_of(self.rulebook.options), self.options, "options", opened, self.problems)

@@ -18,6 +18,7 @@ from dicefight.service.context import Fights
 from dicefight.service.fights.passages import Passage, passages
 from dicefight.service.fights.record import Player, Ticket
 from dicefight.service.fights.stored_fight import StoredFight
+from dicefight.service.house_rules import credit, ready
 from dicefight.service.play import clocks, game_logs, standing_orders
 from dicefight.service.revisions import revision_of
 from dicefight.service.setting_up import challenges, seats
@@ -190,6 +191,13 @@ class View:
     def house_rules(self) -> dict[str, str]:
         changed = self.stored_fight.setup.options.changed()
         return {key.replace("_", " "): in_full(value) or "none" for key, value in changed.items()}
+
+    @property
+    def credit(self) -> str:
+        """Whose house rules they are, if the fight is under a ready set."""
+        name, options = self.stored_fight.record.house_rules, self.stored_fight.setup.options
+        sets = ready(self.rulebook) if name in self.rulebook.ready_sets else ()
+        return next((credit(each) for each in sets if (each.name, each.options) == (name, options.changed())), "")
 
     @cached_property
     def sheets(self) -> dict[str, dict[str, str]]:

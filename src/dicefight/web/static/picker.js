@@ -54,9 +54,10 @@ async function search(picker) {
 function pick(picker, button) {
   const list = picker.closest("form").elements[picker.dataset.into];
   const items = list.value.split(",").map((item) => item.trim()).filter(Boolean);
-  const at = items.findIndex((item) => plain(item.replace(/ x\d+$/, "")) === plain(button.value));
-  if (at < 0) items.push(button.value);
-  else if ("counted" in picker.dataset) items[at] = `${button.value} x${Number(items[at].match(/ x(\d+)$/)?.[1] ?? 1) + 1}`;
+  const name = button.value.replace(/\s*,\s*/g, " "); // a comma would end the item, and names are compared without it
+  const at = items.findIndex((item) => plain(item.replace(/ x\d+$/, "")) === plain(name));
+  if (at < 0) items.push(name);
+  else if ("counted" in picker.dataset) items[at] = `${name} x${Number(items[at].match(/ x(\d+)$/)?.[1] ?? 1) + 1}`;
   list.value = items.join(", ");
   list.dispatchEvent(new Event("change", { bubbles: true }));
   picker.querySelector("ul").replaceChildren();
