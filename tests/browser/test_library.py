@@ -39,5 +39,5 @@ def test_a_player_finds_a_jutsu_on_a_phone_and_fights_with_it(visitor, community
     button(sheet, "Fuuton").click()
     page.get_by_label("I will run every seat myself").check()
     button(page, "Start the fight").click()
-    page.get_by_text("Terms and sheets").click()
+    page.get_by_text("Terms and sheets", exact=True).click()
     expect(page.locator("#extras")).to_contain_text("known jutsu: Fuuton: Gale Greater")
