@@ -1,5 +1,7 @@
 """The kinds of jutsu, bloodline and tool that servers really post, each played for its effect."""
 
+from dataclasses import replace
+
 import pytest
 
 from dicefight.core.errors import SetupError
@@ -446,3 +448,9 @@ def test_brackets_that_fit_several_jutsu_or_nearly_fit_one_are_refused(brackets,
     assert words in refused(ana, None, f"Ana: attack | blows [{brackets}]")
     assert status(fight(ana, None, "Ana: attack | blows [brb, tea]"), "Ana")["cp"] == 30
     assert status(fight(ana, None, f"Ana: attack with Fuuton: Gust | blows [{brackets}]"), "Ana")["cp"] == 28
+
+
+def test_a_log_of_the_first_release_is_read_with_whole_names_only():
+    match = fight(shinobi(jutsu(name="Fuuton: Gust", cp=2, damage="1")), None).match
+    match.seating = replace(match.seating, later_readings=False)
+    assert match.play("Ana", "attack | blows [Gust]").move.words == "attack Bo"

@@ -159,7 +159,7 @@ class _Audit:
     def _play(self, match: Match, entry: Published, opening: bool) -> Step:
         match.dice.seed = self.seed
         if entry["context"]:
-            log.enter_context(match, {"signs_add": False, **entry["context"]} if opening else entry["context"])
+            log.enter_context(match, {"later_readings": False, **entry["context"]} if opening else entry["context"])
         if opening:
             return match.begin(entry["number"])
         if not entry["seat"]:

@@ -127,7 +127,7 @@ def context_of(match: Match) -> dict[str, Any]:
         "dice_in_advance": seating.dice_in_advance,
         "players": [list(seats) for seats in seating.players],
         "asks_those_out": seating.asks_those_out,
-        "signs_add": seating.signs_add,
+        "later_readings": seating.later_readings,
         "table_dice": {seat: list(faces) for seat, faces in match.dice.reported.items()},
     }
 
@@ -138,5 +138,7 @@ def enter_context(match: Match, context: Mapping[str, Any]) -> None:
     dice = Dice(match.dice.seed, match.dice.counter, {seat: list(each) for seat, each in now["table_dice"].items()})
     match.seat(
         dice,
-        Seating(now["by_agreement"], now["dice_in_advance"], now["players"], now["asks_those_out"], now["signs_add"]),
+        Seating(
+            now["by_agreement"], now["dice_in_advance"], now["players"], now["asks_those_out"], now["later_readings"]
+        ),
     )

@@ -24,7 +24,7 @@ class Seating:
     players: Sequence[Collection[str]] = ()  # seats that one person speaks for
     # Players who are out must agree to take-backs and rulings too. A log of the first release was played without.
     asks_those_out: bool = False
-    signs_add: bool = True  # R5, which such a log was played without too
+    later_readings: bool = True  # R5 and R6, which such a log was played without too
 
 
 @dataclass

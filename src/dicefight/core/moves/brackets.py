@@ -13,10 +13,13 @@ _NEARLY = 0.75
 _SHORTEST_SLIP = 3  # letters
 
 
-def named_in_brackets(emote: str, offers: Sequence[Offer], given: Collection[str]) -> tuple[Choice, str] | None:
+def named_in_brackets(
+    emote: str, offers: Sequence[Offer], given: Collection[str], in_part: bool
+) -> tuple[Choice, str] | None:
     """R6: the argument and option that the brackets name, unless that argument is among those `given` already.
 
-    Whole words from one option's name are enough. Words that fit several, or nearly fit one, are refused.
+    If it may be named `in_part`, whole words from one option's name are enough. Words
+    that fit several, or nearly fit one, are refused.
     """
     brackets = _BRACKETED.search(emote[-200:])
     if not (brackets and (typed := _words(brackets[1]))):
@@ -24,6 +27,8 @@ def named_in_brackets(emote: str, offers: Sequence[Offer], given: Collection[str
     choices = (each for offer in offers for each in offer.arguments if isinstance(each, Choice) and each.bracketed)
     known = {option.label: choice for choice in choices if choice.name not in given for option in choice.options}
     fitting = [label for label in known if fold(label) == fold(brackets[1])]
+    if not (fitting or in_part):
+        return None
     fitting = fitting or [label for label in known if set(typed) <= set(_words(label))]
     if len(fitting) == 1:
         return known[fitting[0]], fitting[0]

@@ -60,11 +60,11 @@ def check_size(text: str) -> None:
         raise UnreadableMoveError("The move holds a character that is not text. Type it again without pasting.")
 
 
-def read(text: str, offers: Sequence[Offer]) -> Reading:
+def read(text: str, offers: Sequence[Offer], parts_of_names: bool = True) -> Reading:
     """The one legal meaning of `text`, given the offers of the verb that it begins with."""
     words, emote = split_emote(text)
     reading = _likeliest(words, offers)
-    if named := named_in_brackets(emote, offers, reading.values):
+    if named := named_in_brackets(emote, offers, reading.values, parts_of_names):
         reading = _likeliest(f'{words} {named[0].lead} "{named[1]}"', offers)
     offer = reading.offer
     if offer.barred and (not reading.faults or all(each.barred for each in offers)):

@@ -126,7 +126,7 @@ def _read(match: Situation, seat: str, text: str) -> Move:
     offered = [(offer, section) for section in menu for offer in section.offers if offer.verb == verb]
     if not offered:
         raise IllegalMoveError(_why_not_now(match, seat, verb))
-    reading = grammar.read(text, [offer for offer, _ in offered])
+    reading = grammar.read(text, [offer for offer, _ in offered], match.seating.later_readings)
     topic = next(section.topic for offer, section in offered if offer is reading.offer)
     if not emote and topic in (RULING, EMOTE):
         what = "A ruling needs a reason" if topic == RULING else "An emote needs some text"

@@ -34,6 +34,7 @@ class Choice:
     lead: str = ""  # a word that comes before it, such as "with"
     fighters: bool = False  # the options are fighters, so the start of a name will do
     bracketed: bool = False  # it may be named in square brackets at the end of the emote instead
+    unpicked: str = "none"  # what a form calls it to leave an optional one out
 
     @property
     def open(self) -> list[Option]:

@@ -25,7 +25,7 @@ def offers(match: Situation) -> Iterator[Offer]:
     anyone = fight.pick("fighter", lambda each: f"{each.name} has left the fight." if each.yielded else "")
     standing = fight.pick("fighter", lambda each: "" if each.in_fight else f"{each.name} is not in the fight.")
     several = replace(standing, most=len(fight.fighters))
-    yield from settings.offers(setup, fight, anyone, partial(_not_a_monster, match), match.seating.signs_add)
+    yield from settings.offers(setup, fight, anyone, partial(_not_a_monster, match), match.seating.later_readings)
     conditions = powers.conditions(fight)
     none = "" if conditions else "This rulebook has no conditions. To lay one of your own, say effect."
     yield Offer("add", (anyone, one_of("condition", conditions), _ROUNDS), "lay one of the rules' conditions", none)

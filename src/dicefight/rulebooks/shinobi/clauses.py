@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from dicefight.core.dice.notation import notation
-from dicefight.core.rules.sheets import Form, Items, Text, Whole, spelt
+from dicefight.core.rules.sheets import Form, Items, Text, Whole, common, spelt
 from dicefight.core.text.words import fold, listed
 from dicefight.rulebooks.shinobi import scopes
 from dicefight.rulebooks.shinobi.numbers import Dice, Grants, WrittenStat, granted, label
@@ -34,7 +34,7 @@ def _duration(text: str) -> str:
 
 class Clause(Form):
     grants: Grants = Field(
-        {}, description="Numbers that it adds.", json_schema_extra={"placeholder": "atk 1, pierce 2"}
+        {}, description="Numbers that it adds.", json_schema_extra=common(placeholder="atk 1, pierce 2")
     )
     damage: Dice = Field("", description="Dice added to the damage that its bearer deals.")
     ongoing: Dice = Field("", description="Damage as each of its bearer's turns begins.")
@@ -44,14 +44,18 @@ class Clause(Form):
     bars: bool = Field(False, description="Its bearer cannot use what it applies to.")
     allows: bool = Field(False, description="Its bearer may answer so, even where an attack forbids it.")
     on: Annotated[Whom, spelt(*get_args(Whom))] | None = Field(
-        None, description="Blank for a buff's target, always for a passive, and otherwise this use."
+        None,
+        description="Blank for a buff's target, always for a passive, and otherwise this use.",
+        json_schema_extra=common(),
     )
     lasts: Annotated[Text, AfterValidator(_duration)] = Field(
-        "", description="Blank for the jutsu's rounds.", json_schema_extra={"placeholder": "1d4, one roll, next turn"}
+        "",
+        description="Blank for the jutsu's rounds.",
+        json_schema_extra=common(placeholder="1d4, one roll, next turn"),
     )
     resisted_by: Items[WrittenStat] = Field((), description="Each turn, a roll of these against the hit may end it.")
-    using: Scope = Field((), description="Only for these techniques.", json_schema_extra={"placeholder": "kenjutsu"})
-    against: Scope = Field((), description="Only against these.", json_schema_extra={"placeholder": "melee, water"})
+    using: Scope = Field((), description="Only for these techniques.", json_schema_extra=common(placeholder="kenjutsu"))
+    against: Scope = Field((), description="Only against these.", json_schema_extra=common(placeholder="melee, water"))
     unless: Text = Field("", description="It does nothing while this jutsu is running on its bearer.")
     rank: Annotated[str, spelt(*RANKS, also=OTHER_SPELLINGS)] | None = Field(
         None, description="It holds from this rank, until a higher rank's clauses take over."

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from dicefight.core import limits
 from dicefight.core.rules.rulebook import packaged
-from dicefight.core.rules.sheets import Form, Items, Term, Text, Whole, spelt
+from dicefight.core.rules.sheets import Form, Items, Term, Text, Whole, common, spelt
 from dicefight.core.text.words import counted, fold, quoted
 from dicefight.rulebooks.shinobi import scopes
 from dicefight.rulebooks.shinobi.clauses import Clause, Clauses, holding
@@ -67,12 +67,12 @@ class Jutsu(Form):
 
     name: Annotated[Text, Field(max_length=limits.NAME_LENGTH), AfterValidator(_sayable)]
     type: Annotated[Type, spelt(*TYPES)]
-    use: _WrittenUse = "attack"
-    cp: Points = Field(0, json_schema_extra={"label": "CP"})
+    use: _WrittenUse = Field("attack", json_schema_extra=common())
+    cp: Points = Field(0, json_schema_extra=common(label="CP"))
     stat: WrittenStat | None = Field(None, description="If not the one that its type rolls.")
     bonus: Bonus = Field(0, description="Added to the roll.")
-    element: Term = ""
-    damage: Dice = Field("", description="Dice or a number. For a heal, the HP restored.")
+    element: Term = Field("", json_schema_extra=common())
+    damage: Dice = Field("", description="Dice or a number. For a heal, the HP restored.", json_schema_extra=common())
     stun: Annotated[StunKind, spelt(*get_args(StunKind))] | None = None
     stun_rounds: Whole = Field(1, ge=1, le=100)
     stun_holds: bool = Field(False, description="A hit does not end its stun.")
@@ -104,7 +104,7 @@ class Jutsu(Form):
     repeat_penalty: Points = Field(0, description="Lost from the roll for each strike or time after the first.")
     stun_from: Whole = Field(1, ge=1, le=20, description="It stuns only on a die this high.")
     no_bonus: bool = Field(False, description="No damage bonuses.")
-    clauses: Clauses = Field((), description="Whatever else it does.")
+    clauses: Clauses = Field((), description="Whatever else it does.", json_schema_extra=common())
     note: Text = Field("", description="An effect in words, for the players to apply by a ruling.")
 
     @cached_property

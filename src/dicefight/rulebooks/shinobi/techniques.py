@@ -41,7 +41,7 @@ def extras(action: Action) -> list[Choice]:
     if (most := action.most_times) > 1:
         repeated = [replace(action, times=times) for times in range(2, most + 1)]
         options = [Option(f"x{each.times}", costs.unusable(each), _cp(each)) for each in repeated]
-        found.append(Choice("times", options, least=0))
+        found.append(Choice("times", options, least=0, unpicked="once"))
     if action.technique and action.verb in ("attack", "counter", "cover") and len(stats := action.stats) > 1:
         # The higher is simply better, and so not worth asking about, unless a stat adds to damage.
         options = [Option(each, quiet=not action.fighter.options.stat_damage) for each in stats]
@@ -96,14 +96,14 @@ def hint(check: Check | None, action: Action | None = None, turn: str = "") -> s
     parts = [signed(check.bonus) if check else "", " and ".join(filter(None, [_cp(action) if action else "", turn]))]
     if action and (technique := action.technique):
         left = costs.stock_left(action.fighter, technique)
-        parts += ["" if left is None else f"{left} left", ", ".join(_summary(action.fighter, technique))]
+        parts += ["" if left is None else f"{left} left", ", ".join(_summary(action, technique))]
     return " · ".join(filter(None, parts))
 
 
-def _summary(fighter: Shinobi, technique: Jutsu) -> list[str]:
-    """What it does at the fighter's own rank."""
+def _summary(action: Action, technique: Jutsu) -> list[str]:
+    """What it does at its user's own rank."""
     if not (technique.clauses or technique.stock):
         return technique.summary
-    held = technique.clauses_at(fighter.training.rank, fighter.sheet.level)
-    clauses = [each.model_copy(update={"rank": None, "level": None}) for each in held]
-    return technique.model_copy(update={"clauses": clauses, "stock": None}).summary
+    held = technique.clauses_at(action.fighter.training.rank, action.fighter.sheet.level)
+    clauses = [each.model_copy(update={"rank": None, "level": None}) for each in held if set(each.grants) != {"times"}]
+    return technique.model_copy(update={"clauses": clauses, "stock": None, "times": action.most_times}).summary

@@ -140,5 +140,5 @@ def _choice(choice: Choice, fighter: str) -> Input | None:
     else:
         made.kind = "select" if len(options) > _MOST_CHIPS and not choice.fighters else "radio"
         if not choice.least or (made.kind == "select" and not picked):
-            made.picks = [Pick("", "choose…" if choice.least else "none", picked=not picked), *picks]
+            made.picks = [Pick("", "choose…" if choice.least else choice.unpicked, picked=not picked), *picks]
     return made

@@ -34,6 +34,10 @@ class Field:
     rows: list["Item"] = field(default_factory=list)
     library: Sequence[str] = ()  # ready-made rows
 
+    @property
+    def is_filled(self) -> bool:
+        return self.value not in (None, False, "", self.placeholder)
+
 
 @dataclass
 class Item:
@@ -42,6 +46,16 @@ class Item:
     prefix: str
     values: Mapping[str, Any]
     fields: list[Field] | None  # while it is open
+    has_common_fields: bool = False  # its form says which are, and so the blank rest can wait behind a fold
+
+    @property
+    def first_fields(self) -> list[Field]:
+        return [each for each in self.fields or () if not self.has_common_fields or each.common or each.is_filled]
+
+    @property
+    def further_fields(self) -> list[Field]:
+        first = {each.key for each in self.first_fields}
+        return [each for each in self.fields or () if each.key not in first]
 
 
 @cache
@@ -105,7 +119,8 @@ def _items(schema: Schema, rows: object, name: str, opened: Collection[str], pro
         if isinstance(row, Mapping):
             prefix, label = f"{name}.{number}", str(row.get("name", ""))
             is_open = prefix in opened or not label or any(quoted(label) in each for each in problems)
-            yield Item(prefix, row, fields_of(schema, row, prefix) if is_open else None)
+            has_common_fields = any(part.get("common") for part in schema["properties"].values())
+            yield Item(prefix, row, fields_of(schema, row, prefix) if is_open else None, has_common_fields)
 
 
 def read_json(text: str) -> dict[str, Any]:
