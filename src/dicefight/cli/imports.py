@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -13,7 +13,7 @@ from dicefight.core.errors import DicefightError
 from dicefight.core.text.words import counted, harmless
 
 if TYPE_CHECKING:
-    from dicefight.files.grids.reading import Reading
+    from dicefight.files.grids.reading import Reading, Row
 
 app = typer.Typer()
 
@@ -22,8 +22,19 @@ File = Annotated[Path, typer.Argument(help=f"{_FORMATS}.")]
 KeepGood = Annotated[bool, typer.Option("--keep-good", help="Take the good rows, even if others are refused.")]
 
 
+def _line_by_line(row: "Row") -> Iterator[str]:
+    """Shows each line of a posted jutsu, above what it was taken to mean."""
+    for line in (line for each in row.write_ups for line in each.lines if line.original):
+        yield from (f"    {each}" for each in line.original.splitlines())
+        yield from [f"      = {'; '.join(line.understood)}"] if line.understood else []
+        yield from (f"      ? not understood: {each}" for each in line.unread)
+
+
 def _report(reading: "Reading", as_json: bool, shown: object, line: Callable[[dict[str, Any]], str]) -> None:
-    lines = [line(row.values) + (f" ({row.change})" if row.change != "new" else "") for row in reading.good]
+    lines = []
+    for row in reading.good:
+        values = {key: each for key, each in row.values.items() if key != "clauses" or not row.write_ups}
+        lines += [line(values) + (f" ({row.change})" if row.change != "new" else ""), *_line_by_line(row)]
     print(json.dumps(shown) if as_json else harmless("\n".join(lines)))
     warnings = [f"Warning, {row.place}: {each}" for row in reading.rows for each in row.warnings]
     notes = [f"Note, {row.place}: {each}" for row in reading.rows for each in row.notes]
@@ -112,14 +123,14 @@ def sheets(
 
 @app.command()
 def table(
-    kind: Literal["jutsu", "spells", "counters"],
+    kind: Literal["jutsu", "spells", "counters", "ranks", "weapons", "stat-damage"],
     file: File,
     as_json: Json = False,
     into: Annotated[str, typer.Option(help="Add them to this set of house rules.", metavar="SET")] = "",
     organiser: Annotated[str, typer.Option(help="With --into, the account whose set it is.")] = "",
     keep_good: KeepGood = False,
 ) -> None:
-    """Read a table of jutsu, spells or counters. Nothing is stored without --into."""
+    """Read a table of jutsu, spells or counters, or a chart. Nothing is stored without --into."""
     from dicefight.files.grids.reading import Upload
     from dicefight.files.rule_tables import TABLES
 

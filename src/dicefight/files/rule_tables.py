@@ -8,9 +8,11 @@ from typing import Any
 from dicefight.core.errors import SetupError
 from dicefight.core.rules.sheet_sources import BarredCounters, NamedThings
 from dicefight.core.rules.sheets import Form, Items, Term
+from dicefight.core.rules.write_ups import WriteUpReader
 from dicefight.core.text.words import fold, listed, quoted
 from dicefight.files.grids.headings import Headings
 from dicefight.files.grids.reading import Reading, Row, Upload, read_table
+from dicefight.files.write_ups import Fixes, read_write_ups
 from dicefight.rulebooks import all_rulebooks
 
 _COUNTER_WORDINGS = {
@@ -26,12 +28,13 @@ class _Barred(Form):
     allowed: bool = False
 
 
-def _named(table: NamedThings, upload: Upload) -> Reading:
+def _named(table: NamedThings, reader: WriteUpReader | None, upload: Upload, fixes: Fixes) -> Reading:
     headings = Headings.of(table.form, f"{table.noun}, {table.noun} name, technique", (table.option,))
-    reading, seen = read_table(upload, headings), dict[str, str]()
+    reading = read_write_ups(upload, headings, table.form, reader, fixes) if reader else read_table(upload, headings)
+    seen: dict[str, str] = {}
     for row in reading.rows:
         if thing := row.checked(table.form):
-            row.values, row.warnings = thing.changed(), getattr(thing, "warnings", list)()
+            row.values, row.warnings = thing.changed(), [*row.warnings, *getattr(thing, "warnings", list)()]
             if (first := seen.setdefault(fold(row.values["name"]), row.place)) != row.place:
                 row.refuse(f"name is {quoted(row.values['name'])}, as in {first}. Keep one of them.")
     return reading
@@ -51,7 +54,7 @@ def _from_a_chart(row: Row, headings: Headings) -> dict[str, Any]:
     return {"counter": row.values.get(corner), "cannot_counter": barred}
 
 
-def _counters(table: BarredCounters, upload: Upload) -> Reading:
+def _counters(table: BarredCounters, upload: Upload, _: Fixes) -> Reading:
     wordings = _COUNTER_WORDINGS | dict.fromkeys(table.kinds, "")
     headings = Headings(wordings, lists=(table.option, "counters"), unheaded=("counter", "cannot_counter"), open=True)
     reading = read_table(upload, headings)
@@ -77,8 +80,11 @@ def _pairs(row: Row) -> Iterator[object]:
 class RuleTable:
     rules: str
     option: str
-    read: Callable[[Upload], Reading]
+    reader: Callable[[Upload, Fixes], Reading]
     items: Callable[[Row], Iterator[object]] = lambda row: iter([row.values])
+
+    def read(self, upload: Upload, fixes: Fixes | None = None) -> Reading:
+        return self.reader(upload, fixes or {})
 
 
 def _every_table() -> dict[str, RuleTable]:
@@ -87,7 +93,9 @@ def _every_table() -> dict[str, RuleTable]:
     for book in all_rulebooks():
         for name, table in book.sources.tables.items():
             if isinstance(table, NamedThings):
-                lists[name] = RuleTable(book.key, table.option, partial(_named, table))
+                lists[name] = RuleTable(
+                    book.key, table.option, partial(_named, table, book.sources.write_ups.get(name))
+                )
             else:
                 charts[name] = RuleTable(book.key, table.option, partial(_counters, table), _pairs)
     return dict(sorted(lists.items())) | charts

@@ -1,6 +1,7 @@
 """Character sheets, from a party's spreadsheet, their forum posts or a game's own files."""
 
 import re
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -12,9 +13,12 @@ from dicefight.core.rules.rulebook import Rulebook
 from dicefight.core.rules.setup import read_sheet
 from dicefight.core.rules.sheet_sources import Rewrite
 from dicefight.core.rules.sheets import Form, Sheet, filled
+from dicefight.core.rules.write_ups import Thread
 from dicefight.core.text.words import fold, quoted
+from dicefight.files.grids.forum import forum_posts
 from dicefight.files.grids.headings import Headings
-from dicefight.files.grids.reading import Reading, Row, Upload, check_size, read_table
+from dicefight.files.grids.reading import Reading, Row, Upload, check_size, find_table, rows_of
+from dicefight.files.write_ups import Fixes, plain_lines, rows_in
 from dicefight.rulebooks import all_rulebooks
 
 _NAMES = "character, character name, char, char name, ic name, full name, fighter name"
@@ -34,7 +38,10 @@ def _rulebook_of(upload: Upload) -> Rulebook[Any] | None:
 
 
 def read_sheets(
-    uploads: Sequence[Upload], book: Rulebook[Any], house_rules: Sequence[Mapping[str, Any]] = ()
+    uploads: Sequence[Upload],
+    book: Rulebook[Any],
+    house_rules: Sequence[Mapping[str, Any]] = (),
+    fixes: Fixes | None = None,
 ) -> Reading:
     """Reads and checks sheets. A good row's values are its whole sheet, in the keys of a fight file.
 
@@ -47,7 +54,7 @@ def read_sheets(
     whole, seen = Reading([]), dict[str, str]()
     for upload in uploads:
         try:
-            reading = _read_file(upload, book, named=len(uploads) > 1)
+            reading = _read_file(upload, book, fixes or {}, named=len(uploads) > 1)
         except SetupError as error:
             if len(uploads) == 1:
                 raise
@@ -67,21 +74,49 @@ def _place(upload: Upload) -> str:
     return f"file {quoted(upload.name)}" if upload.name else "the file"
 
 
-def _read_file(upload: Upload, book: Rulebook[Any], named: bool) -> Reading:
+def _read_file(upload: Upload, book: Rulebook[Any], fixes: Fixes, named: bool) -> Reading:
     if (owner := _rulebook_of(upload)) and (files := owner.sources.game_files):
         if owner is not book:
             raise SetupError(f"This is a character file of {owner.title}. Choose that rulebook to read it.")
         check_size(upload)
         found = files.read(upload.data, upload.name)
         return Reading([Row(1, _place(upload), found.values, notes=found.notes, monster=found.monster)])
-    reading = read_table(upload, _headings(book.sheet, book.sources.rewrite_post))
+    reading = _read_written(upload, book, fixes)
     for row in reading.rows:
-        _complete(row, book.sheet)
         if named:
             row.place, row.lines = f"{row.place} of {quoted(upload.name)}", {}
             row.problems = [f"{quoted(upload.name)}: {problem}" for problem in row.problems]
     if named:
         reading.notes = [f"{quoted(upload.name)}: {note}" for note in reading.notes]
+    return reading
+
+
+def _read_written(upload: Upload, book: Rulebook[Any], fixes: Fixes) -> Reading:
+    """Reads a table or posts of sheets. What is written up below a posted sheet is taken out first, and added to it."""
+    headings = _headings(book.sheet, book.sources.rewrite_post)
+    found = find_table(upload, headings)
+    below: list[tuple[str, Row]] = []
+    for reader in book.sources.write_ups.values() if any(each.lines for each in found.records) else ():
+        thread = reader.find_among_sheets(plain_lines(found.text), headings.key)
+        if taken := {number for each in thread.write_ups for number in each.taken}:
+            below += [
+                (reader.sheet_key, row) for each in thread.write_ups for row in rows_in(Thread([each]), reader, fixes)
+            ]
+            rest = "\n".join("" if at in taken else line for at, line in enumerate(found.text.split("\n"), 1))
+            found = replace(forum_posts(rest, headings), text=rest)
+            found.left_out += thread.left_out
+            if not found.known:
+                raise SetupError(f"This has {reader.sheet_key}, and no sheet. Import it as a table instead.")
+    reading = rows_of(found, headings)
+    for row in reading.rows:
+        _complete(row, book.sheet)
+        row.warnings += book.sources.mend_sheet(row.values) if book.sources.mend_sheet else []
+    starts = [row.number for row in reading.rows]
+    for key, written in below:
+        owner = reading.rows[max(bisect(starts, written.number) - 1, 0)]
+        owner.values[key] = [*_each(owner.values.get(key, [])), written.values]
+        owner.warnings += written.warnings
+        owner.write_ups += written.write_ups
     return reading
 
 

@@ -15,6 +15,7 @@ from dicefight.files.grids.reading import Reading, Row, Upload
 from dicefight.files.rosters import Fills, contest_of, read_entries
 from dicefight.files.rule_tables import RuleTable
 from dicefight.files.sheet_lists import read_sheets
+from dicefight.files.write_ups import Fixes
 from dicefight.rulebooks import rulebook, short_name
 from dicefight.service import house_rules
 from dicefight.service.accounts import characters
@@ -139,9 +140,11 @@ def roster(
     return _import(community, read_entries(upload, fills), keep, work, tournament_id, seen)
 
 
-def sheets_to_fight_with(community: Community, book: Rulebook[Any], uploads: Sequence[Upload]) -> Reading:
+def sheets_to_fight_with(
+    community: Community, book: Rulebook[Any], uploads: Sequence[Upload], fixes: Fixes | None = None
+) -> Reading:
     """Reads sheets, which may rely on any of the community's sets of house rules. Nothing is stored."""
-    return read_sheets(uploads, book, [each.options for each in house_rules.saved(community, book)])
+    return read_sheets(uploads, book, [each.options for each in house_rules.saved(community, book)], fixes)
 
 
 def sheets(
@@ -151,6 +154,7 @@ def sheets(
     uploads: Sequence[Upload],
     keep: Keep,
     seen: str | None = None,
+    fixes: Fixes | None = None,
 ) -> Imported:
     """Imports sheets.
 
@@ -167,7 +171,7 @@ def sheets(
         own = {each.folded: each for each in characters.of_account(community, account.id)}
         _each_good(done.reading, partial(save, own))
 
-    return _import(community, sheets_to_fight_with(community, book, uploads), keep, work, book.key, seen)
+    return _import(community, sheets_to_fight_with(community, book, uploads, fixes), keep, work, book.key, seen)
 
 
 def table(
@@ -178,6 +182,7 @@ def table(
     upload: Upload,
     keep: Keep,
     seen: str | None = None,
+    fixes: Fixes | None = None,
 ) -> Imported:
     """Imports a table into the set of house rules of that name, which is made if need be.
 
@@ -199,7 +204,7 @@ def table(
             items |= new
         house_rules.save(community, account, book, name, options | {kind.option: list(items.values())})
 
-    return _import(community, kind.read(upload), keep, work, f"{kind.option} {name}", seen)
+    return _import(community, kind.read(upload, fixes), keep, work, f"{kind.option} {name}", seen)
 
 
 def _identity(item: Any) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dicefight.core.rules.sheets import Form
+from dicefight.core.rules.write_ups import WriteUpReader
 
 Rewrite = Callable[[Sequence[str]], Sequence[str | None]]
 
@@ -83,6 +84,10 @@ class SheetSources:
     game_files: GameFiles | None = None
     # Turns a post's lines into as many `Label: value` lines. One that has become part of another is None.
     rewrite_post: Rewrite = list
+    # Reads the things that players write up in words, in the table of that name and below a posted sheet.
+    write_ups: Mapping[str, WriteUpReader] = field(default_factory=dict)
+    # Puts an imported sheet's values, as its players write them, into the sheet's own terms. Returns any warnings.
+    mend_sheet: Callable[[dict[str, Any]], list[str]] | None = None
     # Raises SetupError for a sheet that could not begin a fight under the options given.
     check: Callable[[Any, Any], object] | None = None
     tables: Mapping[str, NamedThings | BarredCounters] = field(default_factory=dict)  # by the name that users pick

@@ -16,4 +16,5 @@ class RawRow:
 class Found:
     records: list[RawRow] = field(default_factory=list)
     known: int = 0  # how many keys it has headings for, which tells the right way to read a text from the wrong ones
+    text: str = ""  # all of it, if it was neither a workbook nor a document
     left_out: list[str] = field(default_factory=list)

@@ -1,9 +1,9 @@
 """From a file of any format to rows of values by key, with all that is wrong in them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, Literal
@@ -48,6 +48,25 @@ class Upload:
         return uploads
 
 
+@dataclass(frozen=True)
+class ShownLine:
+    """A line of a write-up, beside what it was taken to mean."""
+
+    key: str  # what a correction of it is given under
+    label: str
+    original: str
+    text: str  # what was read: the words after its label, or their correction
+    understood: list[str]
+    unread: list[str]
+    editable: bool  # it is an effect, or has been corrected
+
+
+@dataclass(frozen=True)
+class ShownWriteUp:
+    name: str
+    lines: list[ShownLine]
+
+
 @dataclass
 class Row:
     number: int
@@ -58,6 +77,7 @@ class Row:
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # from a game's file: what was added up, and what was not understood
+    write_ups: list[ShownWriteUp] = field(default_factory=list)  # itself, or those below a posted sheet
     monster: bool = False
     fill_key: str = ""  # of a sign-up: what its blanks are filled in under
     change: Literal["new", "changed", "there already"] = "new"  # to what is stored
@@ -103,7 +123,11 @@ def check_size(upload: Upload) -> None:
 
 def read_table(upload: Upload, headings: Headings) -> Reading:
     """Raises SetupError if the file as a whole cannot be read. What is wrong with a row stays with that row."""
-    found = _found(upload, headings)
+    return rows_of(find_table(upload, headings), headings)
+
+
+def rows_of(found: Found, headings: Headings, also_read: Collection[str] = ()) -> Reading:
+    """Gives the cells their keys. Headings in `also_read` are not said to be ignored."""
     if not found.known:
         raise SetupError(f"No headings or labels were found. These would do: {listed(list(headings.wordings)[:9])}.")
     if len(found.records) > limits.ROWS:
@@ -114,10 +138,10 @@ def read_table(upload: Upload, headings: Headings) -> Reading:
         raise SetupError("There are headings, and nothing under them.")
     if columns.clashes and all(row.problems for row in rows):
         raise SetupError(*columns.clashes)
-    return Reading(rows, list(columns.notes(found.left_out)))
+    return Reading(rows, list(columns.notes(found.left_out, also_read)))
 
 
-def _found(upload: Upload, headings: Headings) -> Found:
+def find_table(upload: Upload, headings: Headings) -> Found:
     data, suffix = upload.data, PurePath(upload.name).suffix.lower()
     check_size(upload)
     if data.startswith(b"PK\x03\x04"):
@@ -136,7 +160,8 @@ def _found(upload: Upload, headings: Headings) -> Found:
         ways = [delimited(text, headings)]
         if ways[0].known < 3 or suffix not in (".csv", ".tsv"):
             ways.append(forum_posts(text, headings))
-    return max(ways, key=lambda each: each.known)
+        return replace(max(ways, key=lambda each: each.known), text=text)
+    return ways[0]
 
 
 def _cleaned(value: object) -> object:
@@ -185,11 +210,15 @@ class _Columns:
                     row.refuse(f"{key} is {quoted(value)}, a spreadsheet's error. Type the value in as text.")
         return row
 
-    def notes(self, left_out: list[str]) -> Iterator[str]:
+    def notes(self, left_out: list[str], also_read: Collection[str]) -> Iterator[str]:
         for heading, key in self._taken.items():
             yield f"The {self._noun} {quoted(heading)} was read as “{key}”."
-        ignored = [*(f"the {self._noun} {quoted(each)}" for each in self._ignored), *left_out]
-        if len(ignored) > _MOST_NAMED:
-            ignored[_MOST_NAMED:] = [f"{len(ignored) - _MOST_NAMED} more"]
-        if ignored:
-            yield f"Ignored: {listed(ignored)}."
+        unread = [f"the {self._noun} {quoted(each)}" for each in self._ignored if each not in also_read]
+        yield from ignored([*unread, *left_out])
+
+
+def ignored(things: Sequence[str]) -> Iterator[str]:
+    """Yields a note that names what was passed over, if anything was."""
+    more = [f"{len(things) - _MOST_NAMED} more"] if len(things) > _MOST_NAMED else []
+    if things:
+        yield f"Ignored: {listed([*things[:_MOST_NAMED], *more])}."

@@ -13,6 +13,8 @@ from dicefight.rulebooks.shinobi.consents import CONSENTS
 from dicefight.rulebooks.shinobi.jutsu import KEYWORDS, LIBRARY, Jutsu, library
 from dicefight.rulebooks.shinobi.narration import NARRATOR
 from dicefight.rulebooks.shinobi.numbers import TYPES
+from dicefight.rulebooks.shinobi.posts.reader import JUTSU_READER
+from dicefight.rulebooks.shinobi.posts.sheets import mend_sheet
 from dicefight.rulebooks.shinobi.powers import ShinobiPowers
 from dicefight.rulebooks.shinobi.sheet import ShinobiOptions, ShinobiSheet
 from dicefight.rulebooks.shinobi.state import Battle, add_clauses
@@ -81,6 +83,8 @@ SHINOBI = Rulebook(
     narrator=NARRATOR,
     appendix=appendix,
     sources=SheetSources(
+        write_ups={"jutsu": JUTSU_READER},
+        mend_sheet=mend_sheet,
         tables={
             "jutsu": NamedThings(
                 "jutsu",
@@ -104,7 +108,7 @@ SHINOBI = Rulebook(
             "weapons": NamedThings("weapon_chart", "rank", WeaponRow),
             "stat-damage": NamedThings("stat_damage", "step", StatDamageRow),
             "counters": BarredCounters("no_counter", ("fire", "water", "wind", "earth", "lightning", *TYPES)),
-        }
+        },
     ),
     ready_made=_ready_made(),
     ready_sets={name: ReadySet(**each) for name, each in packaged(__name__, "ready_sets.toml").items()},

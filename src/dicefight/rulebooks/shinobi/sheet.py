@@ -56,8 +56,10 @@ _ROWS: dict[str, Any] = {"library": LIBRARY}
 
 class ShinobiSheet(Sheet):
     wordings: ClassVar[Mapping[str, str]] = {
-        "hp": "hit points, health, health points, max hp",
-        "cp": "chakra, chakra points, max cp",
+        "hp": "hit points, health, health points, max hp, health pool, hp pool, total hp",
+        "cp": "chakra, chakra points, max cp, chakra pool, cp pool, total cp",
+        "rank": "ninja rank, shinobi rank",
+        "village": "hidden village, home village, country village, village country",
         "atk": "attack",
         "dr": "damage reduction, damage resistance",
         "crit": "critical, crit range",

@@ -44,12 +44,24 @@ Files = Annotated[list[Upload], Depends(_uploads)]
 Keep = Annotated[imports.Keep, Query(description="Nothing, for a preview; all or nothing; or the good rows.")]
 
 
+class LineOut(BaseModel):
+    original: str
+    understood: list[str] = Field(description="In plain words.")
+    unread: list[str] = Field(description="The clauses that were not understood, which are kept as the note.")
+
+
+class WriteUpOut(BaseModel):
+    name: str
+    lines: list[LineOut]
+
+
 class RowOut(BaseModel):
     place: str
     values: dict[str, Any]
     problems: list[str]
     warnings: list[str]
     notes: list[str] = Field(description="From a game's file: what worn items added, and what was not understood.")
+    write_ups: list[WriteUpOut] = Field(description="For each posted jutsu, what its lines were taken to mean.")
     change: str = Field(description="new, changed, or there already")
 
 
@@ -109,7 +121,7 @@ def import_sheets(
 def import_table(
     visit: Visiting,
     file: File,
-    kind: Literal["jutsu", "spells", "counters"],
+    kind: Literal["jutsu", "spells", "counters", "ranks", "weapons", "stat-damage"],
     into: str = "",
     keep: Keep = "nothing",
     revision: Revision = None,

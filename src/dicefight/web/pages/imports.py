@@ -115,8 +115,8 @@ def sheets(visit: Visiting, posted: Posting, rules: str = "nwn") -> Response:
 
     def work(files: list[Upload], keep: Keep) -> Imported:
         if account and not posted["fight"]:
-            return imports.sheets(visit.community, account, book, files, keep, posted.revision)
-        return Imported(imports.sheets_to_fight_with(visit.community, book, files))
+            return imports.sheets(visit.community, account, book, files, keep, posted.revision, posted.under("fix."))
+        return Imported(imports.sheets_to_fight_with(visit.community, book, files, posted.under("fix.")))
 
     def described(values: dict[str, Any]) -> dict[str, Any]:
         return book.sheet.model_validate(values).changed()
@@ -139,8 +139,8 @@ def tables(visit: Visiting, account: SignedIn, posted: Posting) -> Response:
     accounts.require_organiser(account)
 
     def work(files: list[Upload], keep: Keep) -> Imported:
-        kind = rule_table(posted["kind"])
-        return imports.table(visit.community, account, kind, posted["into"], _only(files), keep, posted.revision)
+        kind, fixes = rule_table(posted["kind"]), posted.under("fix.")
+        return imports.table(visit.community, account, kind, posted["into"], _only(files), keep, posted.revision, fixes)
 
     offered, done = _tried(visit, posted, work)
     if done and done.stored:

@@ -1,0 +1,1 @@
+"""Reading jutsu and sheets as a server's players post them."""
