@@ -78,3 +78,32 @@ def test_a_referee_confirms_the_games_log_and_a_player_pastes_a_roll(visitor, lo
     look(page, "game-log")
     expect(story(bo)).to_contain_text("adds +4, where the sheet gives +2")
     look(bo, "pasted-roll")
+
+
+JUTSU = """Name) Raiton: Wasp Wire
+Type) Ninjutsu
+Rank) D
+CP Cost) 4
+RP Description) A thread of sparks, as thin as a hair.
+PvP Effect) 1d8 DMG, slips past a point of armour
+
+Name) Heron Screen
+Type) Ninjutsu
+CP Cost) 3
+PvP Effect) WIS Block VS Ranged, +1 vs Fire
+"""
+
+
+def test_a_clause_that_was_not_understood_is_reworded_on_a_phone(visitor, look, community):
+    page = signed_in(visitor, community, "Herald", "organiser", "/import/tables", phone=True)
+    page.get_by_label("Into the set").fill("Our server")
+    page.get_by_label("Or paste it").fill(JUTSU)
+    button(page, "Preview").click()
+    expect(page.locator("mark")).to_have_text("Not understood: slips past a point of armour")
+    look(page, "import-jutsu")
+    page.get_by_label("PvP Effect of Raiton: Wasp Wire").fill("1d8 DMG, 1 DR Pierce")
+    page.get_by_role("button", name="Read it again").first.click()
+    expect(page.locator(".write-up").first).to_contain_text("+1 DR pierced")
+    expect(page.locator("mark")).to_have_count(0)
+    button(page, "Add them to the set").click()
+    expect(page.get_by_role("listitem").filter(has_text="Our server")).to_be_visible()

@@ -1,11 +1,13 @@
 import json
 import subprocess
 
+import pytest
 from typer.testing import CliRunner
 
 from dicefight.cli.main import app
 from dicefight.service.tournaments import organising
 from dicefight.service.tournaments.plans import BracketPlan, Plan
+from tests.files.test_jutsu_posts import CHARTS
 from tests.game_files import party_and_monster
 from tests.game_log import DUEL, PARTY, logged
 from tests.serving import COMMAND, Seats
@@ -84,3 +86,15 @@ def test_following_a_log_as_the_game_writes_it(tmp_path, client):
         finally:
             process.kill()
     assert fight.state()["waiting_on"] == ["Bo"]
+
+
+def test_a_jutsus_lines_are_printed_with_their_meanings(tmp_path):
+    (file := tmp_path / "list.txt").write_text("Name) Art\nType) Ninjutsu\nCP Cost) 2\nPvP Effect) 1d6 DMG, hums")
+    printed = CliRunner().invoke(app, ["table", "jutsu", str(file)]).stdout
+    assert "    PvP Effect) 1d6 DMG, hums\n      = 1d6 damage\n      ? not understood: hums\n" in printed
+
+
+@pytest.mark.parametrize("kind", CHARTS)
+def test_a_chart_is_read(tmp_path, kind):
+    (file := tmp_path / "chart.txt").write_text(CHARTS[kind][0])
+    assert json.loads(CliRunner().invoke(app, ["table", kind, str(file), "--json"]).stdout) == [CHARTS[kind][1]]

@@ -44,7 +44,7 @@ Files = Annotated[list[Upload], Depends(_uploads)]
 Keep = Annotated[imports.Keep, Query(description="Nothing, for a preview; all or nothing; or the good rows.")]
 
 
-class LineOut(BaseModel):
+class WriteUpLineOut(BaseModel):
     original: str
     understood: list[str] = Field(description="In plain words.")
     unread: list[str] = Field(description="The clauses that were not understood, which are kept as the note.")
@@ -52,7 +52,7 @@ class LineOut(BaseModel):
 
 class WriteUpOut(BaseModel):
     name: str
-    lines: list[LineOut]
+    lines: list[WriteUpLineOut]
 
 
 class RowOut(BaseModel):

@@ -11,8 +11,8 @@ from dicefight.rulebooks.shinobi.posts.phrases import ITS_ROLL
 from dicefight.rulebooks.shinobi.posts.sentences import Said
 from dicefight.rulebooks.shinobi.posts.vocabulary import STAT, standard
 
-_BLOCKS = re.compile(rf"\b(?:block(?:s|ing)?|parr(?:y|ies)|def(?:ends| (?:jutsu|vs))|{STAT} (?:def|dodge))\b")
-_PLAINLY_BLOCKS = re.compile(rf"^(?:an? |can |may )?block\b|\b{STAT}(?: based| roll)?(?: to)? (?:block|def)\b")
+_BLOCKS = re.compile(rf"\b(?:block(?:s|ing)?(?! of )|parr(?:y|ies)|def(?:ends| (?:jutsu|vs))|{STAT} (?:def|dodge))\b")
+_PLAINLY_BLOCKS = re.compile(rf"^(?:an? |can |may )?block\b(?! of )|\b{STAT}(?: based| roll)?(?: to)? (?:block|def)\b")
 # After one of these, the block is the target's, or is only what a bonus is for.
 _ANOTHERS = re.compile(r"\b(?:vs|cannot|not|no|pierce|target|they|breaks?) |[-+]\d+ (?:to|on) ")
 _GOOD_WHEN_LESS = ("cost", "weapon_penalty", "repeat_penalty")
@@ -60,6 +60,8 @@ def _use(keys: Mapping[str, Any], said: Sequence[Said], kind: str, has_steps: bo
         return "passive" if has_steps and "cp" not in keys else "defence"
     if keys.keys() & {"_attack", "damage", "stun", "_stuns", "inflicts", "ongoing"}:
         return "attack"
+    if any(each.lower().startswith("heal") for each in unread) and not has_steps:
+        return "heal"
     if not keys.get("cp") and not keys.keys() & {"_tool", "upkeep"} and (has_steps or keys.get("_bought")):
         return "passive"
     if any(each.get("on") not in ("user", "team") and (_harms(each) or each.get("_hurts")) for each in clauses):
@@ -85,8 +87,26 @@ def values_of(keys: Mapping[str, Any], clauses: Sequence[Mapping[str, Any]], pla
     if "_tool" in keys and "cp" not in plan.keys:
         values["tags"] = list(dict.fromkeys([*values.get("tags", ()), "tool", "thrown"]))
         values |= {} if plan.keys.get("_base") else {"no_base": True}
-    placed = [_placed(each, plan) for each in clauses]
+    if "_in_turn" in keys and "times" in plan.keys:
+        values["separate"] = True
+    if "_per" in keys and _rides_on_tools(plan):
+        clauses = [*clauses, {"grants": {"cost": values.pop("cp")}, "using": ["thrown"]}]
+        values["free"] = True
+    return _with_clauses(values, [_placed(each, plan) for each in clauses], plan)
+
+
+def _rides_on_tools(plan: Plan) -> bool:
+    """Whether it is a buff that is paid for by the tool, as they are thrown, and so is part of that throw."""
+    return plan.use == "buff" and bool(re.search("tool|thrown", plan.keys.get("_per", "")))
+
+
+def _with_clauses(values: dict[str, Any], placed: list[dict[str, Any]], plan: Plan) -> dict[str, Any]:
+    """Adds the clauses. One that says what the jutsu itself rolls, or how it can be answered, becomes a key."""
     for clause in list(placed):
+        is_for_now = clause.keys() == {"bars", "on", "using"} and clause["on"] == "target" and plan.use == "attack"
+        if is_for_now and clause["using"][0] in ("block", "dodge", "counter"):
+            values["answers"] = [*values.get("answers", ()), f"not {clause['using'][0]}"]
+            placed.remove(clause)
         is_its_own_stat = clause.keys() - {"on"} == {"stat"} and plan.use not in ("buff", "passive")
         if is_its_own_stat and "stat" not in plan.keys and "stat" not in values:
             values["stat"] = clause["stat"]
@@ -106,9 +126,11 @@ def _placed(written: Mapping[str, Any], plan: Plan) -> dict[str, Any]:
         return clause | {"on": "always", "unless": plan.keys.get("name", "")}
     if plan.use == "passive":
         return {key: each for key, each in clause.items() if (key, each) not in (("on", "user"), ("on", "this use"))}
-    if written.get("_unpaid") and plan.keys.get("cp") and not clause.get("damage"):
+    if written.get("_unpaid") and plan.keys.get("cp") and not (plan.use == "attack" and clause.get("damage")):
         return clause | {"on": "always"}
     if plan.use == "buff":
+        if _rides_on_tools(plan):
+            clause = {"using": ["thrown"], "lasts": ONE_ROLL} | clause
         if written.get("_one_roll") and plan.keys.get("free") and "upkeep" not in plan.keys:
             clause.setdefault("lasts", ONE_ROLL)
         return {key: each for key, each in clause.items() if (key, each) != ("on", "target")}
@@ -134,7 +156,11 @@ def _on_a_roll(clause: dict[str, Any], plan: Plan) -> dict[str, Any]:
 def fits(said: Said, plan: Plan) -> bool:
     """Whether a clause that was understood by itself also makes sense in this jutsu."""
     keys = said.keys
-    if "_per" in keys and not plan.keys.keys() & {"times", "_up_to"}:
+    if "_per" in keys and not plan.keys.keys() & {"times", "_up_to"} and not _rides_on_tools(plan):
+        return False
+    if "_base" in keys and plan.type not in ("taijutsu", "kenjutsu"):
+        return False
+    if plan.use == "passive" and any(each.get("on") == "target" for each in said.clauses):
         return False
     if "_at_most" in keys and not _is_a_multiple(keys["_at_most"], str(plan.keys.get("damage", "")), keys["times"]):
         return False

@@ -78,6 +78,11 @@ def _could_be_a_title(line: _Line) -> bool:
     return bool(words) and len(words) <= _MOST_TITLE_WORDS and not (is_a_sentence or is_other)
 
 
+def _is_an_effect(line: _Line) -> bool:
+    said = read_effect(line.text)
+    return all(each.understood for each in said) and any(each.keys or each.clauses for each in said)
+
+
 class _Scan:
     """Goes down a thread once. A line with no label waits until the next label shows what it belongs to."""
 
@@ -114,8 +119,13 @@ class _Scan:
         again = any(fold(each.label) == fold(line.label) for each in lines)
         again = again or (line.role in roles and line.role not in _REPEATABLE)
         title = None if line.role == "name" else self._title(line.role, again or not lines, roles)
-        named_late = line.role == "name" and any(not each.text for each in self._waiting) and "type" in roles
-        if title or not lines or named_late or (again and (line.role not in _REPEATABLE or "name" not in roles)):
+        follows_another = self._sheet_key or ("type" in roles and any(not each.text for each in self._waiting))
+        if (
+            title
+            or not lines
+            or (line.role == "name" and follows_another)
+            or (again and (line.role not in _REPEATABLE or "name" not in roles))
+        ):
             self._begin(title)
         else:
             self._settle_waiting()
@@ -131,13 +141,13 @@ class _Scan:
         titles = [each for each in near if _could_be_a_title(each)]
         marked = [each for each in titles if each.text[0] + each.text[-1] == "[]" or each.text[-1] == ":"]
         opening = [each for before, each in pairwise(near) if each in titles and not before.text]
+        just_above = [each for each in titles[-1:] if each is near[-1] and role not in HOLD_EFFECTS]
         if must_be_new:
-            last = [each for each in titles[-1:] if each is near[-1] and role not in HOLD_EFFECTS]
-            return next(iter(last or marked[-1:] or opening[-1:] or titles[-1:]), None)
-        # The open jutsu could take the next line too, so only a title that stands apart, after its effect, counts.
-        is_whole = "name" in roles and not {*HOLD_EFFECTS, "damage"}.isdisjoint(roles)
-        apart = [each for each in marked or opening if not all(said.understood for said in read_effect(each.text))]
-        return apart[-1] if apart and is_whole else None
+            return next(iter(just_above or marked[-1:] or opening[-1:] or titles[-1:]), None)
+        # The open lines could take this one too, so only a title that stands apart, after their end, counts.
+        has_ended = self._sheet_key or "name" not in roles or not {*HOLD_EFFECTS, "damage"}.isdisjoint(roles)
+        apart = [each for each in marked or opening if not _is_an_effect(each)]
+        return (just_above or apart)[-1] if apart and has_ended else None
 
     def _begin(self, title: _Line | None) -> None:
         at = self._waiting.index(title) if title else len(self._waiting)
@@ -154,8 +164,8 @@ class _Scan:
         apart = False
         for line in self._waiting:
             apart = apart or not line.text or bool(_CHATTER.match(line.text))
-            is_a_footnote = line.text.startswith("(*")
-            if line.text and self._open and self._open.lines and (not closing or not apart or is_a_footnote):
+            is_after_it = closing and apart and not line.text.startswith("(*")  # as a footnote does
+            if line.text and self._open and self._open.lines and (not is_after_it or _is_an_effect(line)):
                 self._add(self._open, line, apart)
             elif line.text and not self._sheet_key:
                 self.thread.left_out.append(f"{quoted(line.text)} on line {line.number}")
@@ -171,7 +181,8 @@ class _Scan:
             joined = f"{last.text}\n{line.text}".strip()
             write_up.lines[-1] = replace(last, text=joined, original=f"{last.original}\n{line.text}")
         elif len(write_up.lines) <= _MOST_LINES:
-            write_up.lines.append(Written(line.number, line.label or "RP", line.value or line.text, line.text))
+            label = line.label or ("Effect" if _is_an_effect(line) else "RP")
+            write_up.lines.append(Written(line.number, label, line.value if line.label else line.text, line.text))
         else:
             self.thread.left_out.append(f"line {line.number}")
 

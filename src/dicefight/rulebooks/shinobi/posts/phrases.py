@@ -126,6 +126,11 @@ def _cost_range(found: re.Match[str]) -> Meaning:
     return _keys(cp=least, times=most // least if most % least == 0 else 0)
 
 
+def _heal(found: re.Match[str]) -> Meaning:
+    whom = (found[1] or found[3] or "").strip()
+    return _keys(use="heal", damage=found[2], on_ally=whom not in ("user", "self", "yourself") or None)
+
+
 def _answers(words: str) -> list[str]:
     return re.findall("dodge|block", words)
 
@@ -162,11 +167,11 @@ _DAMAGE: Sequence[tuple[str, Rule]] = (
     (rf"\+?({NUMBER}) cp (?:dmg|drain)", lambda m: _grant("cp_damage", m[1], _hurts=True)),
     (rf"(?:drains?|burns?) ({NUMBER}) cp", lambda m: _grant("cp_damage", m[1], _hurts=True)),
     (
-        rf"(?:(?:burn|bleed|poison)(?:s|ed|ing)?(?: the target)?(?: for)? )?({AMOUNT})"
+        rf"(?:(?:burn|bleed|poison)(?:s|ed|ing)?(?: the target)?(?: for)? )?\+?({AMOUNT})"
         rf"(?: {ELEMENT}| burn| bleed| poison| ongoing)?(?: dmg)?{_A_TURN}",
         lambda m: _clause(ongoing=m[1]),
     ),
-    (rf"({AMOUNT}) (?:burn(?:ing)?|bleed(?:ing)?|poison|ongoing|dot)(?: dmg)?", lambda m: _clause(ongoing=m[1])),
+    (rf"\+?({AMOUNT}) (?:burn(?:ing)?|bleed(?:ing)?|poison|ongoing|dot)(?: dmg)?", lambda m: _clause(ongoing=m[1])),
     (
         rf"(?:burn|bleed|poison|ongoing|dot)(?:s|ed|ing)?(?: dmg)?(?: the target)?(?: for| of)? ({AMOUNT})(?: dmg)?"
         r"(?! round| turn)",
@@ -180,8 +185,9 @@ _DAMAGE: Sequence[tuple[str, Rule]] = (
     ),
     (r"(?:deals |does )?no dmg", lambda _: _keys(no_base=True)),
     (
-        rf"(?:heals?|restores?|recovers?)(?: the)?( user| self| target| an ally| ally)?(?: for)? ({AMOUNT})(?: hp)?",
-        lambda m: _keys(use="heal", damage=m[2], on_ally=m[1] not in (" user", " self") or None),
+        rf"(?:heals?|restores?|recovers?)(?: the)?( user| self| target| an ally| ally)?(?: for)? ({AMOUNT})(?: hp)?"
+        r"(?: (?:to|on|for|of)(?: the| an?| 1)? (user|self|yourself|target|ally|(?:self|user) or (?:an )?ally))?",
+        _heal,
     ),
     (rf"({AMOUNT}) (?:hp )?(?:heal|healing|healed|restored)$", lambda m: _keys(use="heal", damage=m[1], on_ally=True)),
     (
@@ -202,6 +208,7 @@ _ROLLS: Sequence[tuple[str, Rule]] = (
     (rf"({STATS})(?: based| roll)?(?: to| for)? def(?: roll)?", lambda m: _rolled(m[1], use="defence")),
     (rf"(?<=aoe )({STATS})", lambda m: _rolled(m[1])),
     (rf"(str/dex|dex/str|str or dex|dex or str){_HIGHER}", lambda m: _rolled(m[1])),
+    (r"(?<=dmg )vs (?:(dodge)|def)", lambda m: _keys(answers=m[1] and [m[1]])),
     (r"def jutsu", lambda _: _keys(use="defence")),
     (rf"block(?:s|ing)? ({TRAITS})", lambda m: _keys(use="defence", only_against=traits_in(m[1]))),
     (r"block(?:s|ing)? (?:an?|1|any|the)(?: incoming)? atk", lambda _: _keys(use="defence")),
@@ -223,7 +230,7 @@ _ROLLS: Sequence[tuple[str, Rule]] = (
     (r"uncounterable|cannot be countered", lambda _: _keys(answers=["not counter"], _attack=True)),
     (r"(?:only be|must be) (dodge|block)e?d|(dodge|block) only", lambda m: _keys(answers=[m[1] or m[2]], _attack=True)),
     (
-        r"(?:cannot(?: be used)?(?: to)?|(?:does|will) not(?: work)?|useless|ineffective|no effect|not effective|fails)"
+        r"(?:cannot(?: be used)?(?: to)?|does not(?: work)?|useless|ineffective|no effect|not effective|fails)"
         rf"(?: (?:block|def|stop)(?: vs)?| vs| on) ({TRAITS})",
         lambda m: _keys(only_against=[f"not {each}" for each in traits_in(m[1])]),
     ),
@@ -416,7 +423,7 @@ _COSTS: Sequence[tuple[str, Rule]] = (
         rf"(?:(?:at|with) )?(?:a )?(?:stacking|cumulative) -({COUNT})"
         r"(?: penalty)?(?: to)?(?: atk)?(?: rolls?)?(?: penalty)?"
         rf"(?: per(?: extra| additional)? {_THINGS}(?: thrown)?)?(?: after the first)?",
-        lambda m: _keys(repeat_penalty=int(m[1])),
+        lambda m: _keys(repeat_penalty=int(m[1]), _in_turn=True),
     ),
     (
         rf"({_SIGNED})(?: cp)?(?: to)?(?: all)?(?: ({TRAITS}))?(?: jutsu)?(?: cp)? costs?",

@@ -94,8 +94,10 @@ def _in_words(line: Written, said: Sequence[Said], plan: Plan) -> list[str]:
     if "use" in keys or "_attack" in keys:
         words.append(_USES.get(plan.use, f"used to {plan.use}"))
     if jutsu := _jutsu(said, plan):
-        keys |= jutsu.changed() | {"type": keys.get("type")}
+        keys |= jutsu.changed() | {"type": keys.get("type"), "cp": jutsu.cp}
         words += [phrase.format(keys[key]) for key, phrase in _KEYS_IN_WORDS.items() if keys.get(key)]
+        adds_base = jutsu.damage and plan.use == "attack" and plan.type in ("taijutsu", "kenjutsu")
+        words += [_KEYS_IN_WORDS["_base"]] if adds_base and not plan.keys.keys() & {"_base", "_tool", "no_base"} else []
         words += [f"rolls {jutsu.stat.upper()}"] if jutsu.stat else []
         words += [*jutsu.tags, *(each.replace("−99 ", "no ").replace("+99 ", "all ") for each in jutsu.summary)]
     plain = [f"{role.replace('_', ' ')} {line.text}"] if role not in (*HOLD_EFFECTS, "") else []

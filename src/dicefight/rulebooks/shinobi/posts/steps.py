@@ -15,7 +15,7 @@ _GROWN_BY = {"cp": "cost", "times": "times"}
 def read_step(text: str, step: Mapping[str, str | int]) -> list[Said]:
     """Reads a step's line. One that opens as `Title - 3 CP)` is used, and any other is always on."""
     if active := _ACTIVE.fullmatch(text):
-        said = read_effect(active[2].replace(" - ", ", ")) + read_effect(active[3])
+        said = [*_title(active[1] or ""), *read_effect(active[2].replace(" - ", ", ")), *read_effect(active[3])]
     else:
         said = read_effect(text)
     is_used = any("cp" in each.keys for each in said)
@@ -25,6 +25,15 @@ def read_step(text: str, step: Mapping[str, str | int]) -> list[Said]:
             each.keys["_attack"] = True
         each.clauses = [{**clause, **step, "_unpaid": not is_used} for clause in each.clauses]
     return said
+
+
+def _title(text: str) -> list[Said]:
+    """What comes before the cost is only a name, unless it reads as rules."""
+    return [each for each in read_effect(text) if each.understood or not _is_a_name(each.text)]
+
+
+def _is_a_name(text: str) -> bool:
+    return all(word[0].isupper() or word in ("a", "an", "the", "of", "no", "and") for word in text.split())
 
 
 def level_out(steps: Sequence[tuple[Mapping[str, str | int], Said]]) -> None:

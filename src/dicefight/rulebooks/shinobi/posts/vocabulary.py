@@ -28,6 +28,7 @@ _SPELLINGS = {
     "aoe": "area of effect|area",
     "max": "maximum(?: of)?|max of",
     "cannot": "can ?not|can't|cant|may not|(?:is |are )?unable to",
+    "does not": "doesn'?t|won'?t|will not|do not|don't",
     "target": "targets|opponents?|enemy|enemies|foes?|victims?",
     "per": "for (?:each|every)",
     "cooldown": "cool[- ]?down|cd",
