@@ -152,3 +152,27 @@ def test_what_is_typed_before_the_script_has_come_is_kept(visitor, fights):
     fight.say("Ana: emote | bows")
     expect(story(page)).to_contain_text("bows")
     expect(page.get_by_label("Or type a move")).to_have_value("yie")
+
+
+def test_whoever_deletes_a_tournament_is_not_told_that_it_is_missing(visitor, community):
+    page = signed_in(visitor, community, "Herald", "admin", "/tournaments")
+    page.get_by_label("Name").fill("Cup")
+    button(page, "Make the tournament").click()
+    page.locator("details:has(#delete) > summary").click()
+    held, loaded = [], []
+    page.on("request", lambda each: each.is_navigation_request() and each.method == "GET" and loaded.append(each.url))
+
+    def answer_late(route):
+        if route.request.method == "POST":
+            held.append((route, route.fetch(max_redirects=0)))
+        else:
+            route.continue_()
+
+    page.route("**/desk", answer_late)
+    with page.expect_response(lambda each: each.status == 404):  # the open page has heard that the tournament is gone
+        page.locator("#delete button").click(no_wait_after=True)
+    page.wait_for_timeout(300)
+    [(route, response)] = held
+    route.fulfill(response=response)
+    expect(page).to_have_url(re.compile("/tournaments$"))
+    assert loaded == [page.url]

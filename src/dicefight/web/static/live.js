@@ -4,6 +4,7 @@ import { Idiomorph } from "./vendor/idiomorph-0.8.0.js";
 
 const HIDDEN_POLL_MS = 10_000;
 const RETRY_MS = 2_000;
+const ANSWER_MS = 10_000; // for which a form that has been sent is waited for
 
 // Inputs that the reader has changed, and folds that they have opened or closed.
 const touched = new WeakSet();
@@ -79,8 +80,15 @@ export async function getPage(url) {
   return new DOMParser().parseFromString(await get(url, url), "text/html");
 }
 
+// A form that removes what the page shows is heard of on the stream, perhaps before its own answer has come.
+let sentAt = 0;
+addEventListener("submit", (event) => {
+  if (!event.defaultPrevented) sentAt = Date.now();
+});
+
 // Loads a page afresh. A reload would send a refused form again, and an address with a fragment would only scroll.
 export function open(page) {
+  if (Date.now() - sentAt < ANSWER_MS) return;
   history.replaceState(null, "", page);
   location.replace(page);
 }
