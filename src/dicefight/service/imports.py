@@ -144,7 +144,7 @@ def sheets_to_fight_with(
     community: Community, book: Rulebook[Any], uploads: Sequence[Upload], fixes: Fixes | None = None
 ) -> Reading:
     """Reads sheets, which may rely on any of the community's sets of house rules. Nothing is stored."""
-    return read_sheets(uploads, book, [each.options for each in house_rules.saved(community, book)], fixes)
+    return read_sheets(uploads, book, [each.options for each in house_rules.on_offer(community, book)], fixes)
 
 
 def sheets(
