@@ -248,6 +248,7 @@ def test_stock_phrases(effect, values):
 
 def test_costs_that_are_chosen_at_use():
     assert does("1 or 2 ATK Rolls, 1d4 DMG each", "2 Per Dart") == {"damage": "1d4", "times": 2, "separate": True}
+    assert does("1d4 DMG per CP spent", "1-3") == {"cp": 1, "times": 3, "damage": "1d4"}
     shell = does("2 Destroyable DR per CP Spent. May be used as a defence", "1 - 4")
     assert shell == {"cp": 1, "times": 4, "also": "defence", **BUFF, **clause(grants={"shield": 2})}
     thrown = {"using": ["thrown"], "lasts": "one roll"}
@@ -264,6 +265,7 @@ def test_costs_that_are_chosen_at_use():
         ("user takes 2 damage", None),
         ("the target may dodge", None),
         ("2d8 DMG", None),
+        ("blocks the target's sight", None),
         ("spend 2x Chakra to increase DMG to 1d12", None),
         ("Physical Stun for 1d4 rounds", None),
         ("if the target is wet, +2 damage", "if the target is wet; +2 damage"),

@@ -11,8 +11,13 @@ from dicefight.rulebooks.shinobi.posts.phrases import ITS_ROLL
 from dicefight.rulebooks.shinobi.posts.sentences import Said
 from dicefight.rulebooks.shinobi.posts.vocabulary import STAT, standard
 
-_BLOCKS = re.compile(rf"\b(?:block(?:s|ing)?(?! of )|parr(?:y|ies)|def(?:ends| (?:jutsu|vs))|{STAT} (?:def|dodge))\b")
-_PLAINLY_BLOCKS = re.compile(rf"^(?:an? |can |may )?block\b(?! of )|\b{STAT}(?: based| roll)?(?: to)? (?:block|def)\b")
+_NO_DEFENCE = r"(?! of |(?: \w+){0,3} (?:sight|vision|view|hearing)\b)"  # a block of ice; it blocks their sight
+_BLOCKS = re.compile(
+    rf"\b(?:block(?:s|ing)?{_NO_DEFENCE}|parr(?:y|ies)|def(?:ends| (?:jutsu|vs))|{STAT} (?:def|dodge))\b"
+)
+_PLAINLY_BLOCKS = re.compile(
+    rf"^(?:an? |can |may )?block\b{_NO_DEFENCE}|\b{STAT}(?: based| roll)?(?: to)? (?:block|def)\b"
+)
 # After one of these, the block is the target's, or is only what a bonus is for.
 _ANOTHERS = re.compile(r"\b(?:vs|cannot|not|no|pierce|target|they|breaks?) |[-+]\d+ (?:to|on) ")
 _GOOD_WHEN_LESS = ("cost", "weapon_penalty", "repeat_penalty")
@@ -164,7 +169,7 @@ def fits(said: Said, plan: Plan) -> bool:
         return False
     if "_at_most" in keys and not _is_a_multiple(keys["_at_most"], str(plan.keys.get("damage", "")), keys["times"]):
         return False
-    if any(each.get("_scales") for each in said.clauses) and plan.keys.get("cp") != 1:
+    if any(each.get("_scales") for each in (keys, *said.clauses)) and plan.keys.get("cp") != 1:
         return False
     if "stun_from" in keys and not plan.keys.keys() & {"stun", "_stuns"}:
         return False

@@ -411,6 +411,7 @@ _COSTS: Sequence[tuple[str, Rule]] = (
         rf"(?:hits|strikes|atk) (twice|{COUNT} times)",
         lambda m: _keys(strikes=2 if m[1] == "twice" else int(m[1].split()[0]), _attack=True),
     ),
+    (r"(?<=dmg )per(?: 1)? cp(?: spent)?", lambda _: _keys(_scales=True)),
     (r"each(?: \w{1,20})? (?:hits?|hitting|rolled|is rolled) separately", _nothing),
     (rf"(?<=dmg )(?:each|per {_THINGS}(?: thrown| that hits)?)", _nothing),
     (

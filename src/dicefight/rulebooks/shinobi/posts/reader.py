@@ -170,7 +170,7 @@ def holds_an_effect(cells: Sequence[Written]) -> bool:
     roles = {role_of(each.label) for each in filled}
     return any(
         each.label.strip().lower().removesuffix("s") != "effect"
-        or ("use" not in roles and assembly.speaks_of_blocking(each.text))
+        or ("use" not in roles and assembly.speaks_of_blocking(each.text, plainly="damage" in roles))
         for each in filled
         if role_of(each.label) in HOLD_EFFECTS
     )
