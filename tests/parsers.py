@@ -10,11 +10,13 @@ from dicefight.core.rules.setup import Setup
 from dicefight.files.chat_logs import proposals
 from dicefight.files.grids.reading import Upload
 from dicefight.files.rosters import check_roster
+from dicefight.files.rule_tables import TABLES
 from dicefight.files.sheet_lists import read_sheets
 from dicefight.rulebooks import rulebook
 
 PIECES = [
     *" \t\n,;:|/\"'*_`[]<>(){}+-=.19dé٣²",
+    *("+1 ATK and ", "1/", "fire or ", "1d4 DMG. ", "\nGenin: +1 STR"),
     *("1d20 (", "rolls ", "Request: ", "[?] ", "= ", "\nAna: ", "casts "),
     *("Ana", "Ana ", "attack ", "cast ", "with ", "roll ", "join ", "set ", "call ", "2d6", "kh1", "(min 1)", "1+"),
     *(
@@ -74,5 +76,6 @@ PARSERS = {
     "pasted rolls": _said("nwn", "Ana: Roll 1d20: "),
     "chat logs": lambda text: proposals.read(text, _match("nwn", *_BEGUN), []),
     "sign-up threads": lambda text: check_roster(_upload(f"Name: {text}")),
+    "jutsu": lambda text: TABLES["jutsu"].read(_upload(f"Name) Art\nType) Ninjutsu\nPvP Effect) {text}")),
     "sheets": lambda text: read_sheets([_upload(f"Name: Ana\nClasses: {text}")], rulebook("nwn")),
 }

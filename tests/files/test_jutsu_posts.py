@@ -1,7 +1,6 @@
 """Jutsu, sheets and charts, as a server's forum has them."""
 
 import random
-import time
 
 import pytest
 
@@ -11,6 +10,7 @@ from dicefight.files.rule_tables import TABLES
 from dicefight.files.sheet_lists import read_sheets
 from dicefight.rulebooks import rulebook
 from dicefight.rulebooks.shinobi.jutsu import Jutsu
+from tests.paper import play, status, story
 
 
 def table(text, kind="jutsu", fixes=None, name=""):
@@ -368,10 +368,12 @@ def test_shuffled_posts_are_read_or_refused_and_never_crash():
     assert accepted > 150
 
 
-@pytest.mark.parametrize(
-    "piece", ["+1 ATK and ", "(", "1/", "fire or ", " ", "a, ", "1d4 DMG. ", "\nx", "\nGenin: +1 STR"]
-)
-def test_a_long_effect_is_quick(piece):
-    began = time.process_time()
-    table(posted(piece * (20_000 // len(piece))))
-    assert time.process_time() - began < 5
+def test_posted_jutsu_are_fought_with_as_they_were_read():
+    jutsu = [each for post in (BRACKETS, CLAN, TOOLS) for each in jutsu_in(post)]
+    sheet = {"rank": "genin", "hp": 30, "cp": 20}
+    ana = sheet | {"known_jutsu": ["Raiton: Wasp Wire", "Thorn Dart"], "dice": [19, 15, 8, 10]}
+    bo = sheet | {"known_jutsu": ["Reed Bones", "Heron Screen"], "dr": 3, "dice": [2, 1, 19]}
+    moves = ["Ana: attack | [Wasp Wire]", "Bo: dodge", "Bo: pass", "Ana: attack with Thorn Dart"]
+    played = play("shinobi", {"Ana": ana, "Bo": bo}, *moves, "Bo: defend with Heron Screen", jutsu=jutsu)
+    assert (status(played, "Bo")["hp"], status(played, "Bo")["cp"], status(played, "Ana")["cp"]) == (29, 15, 16)
+    assert "Ana uses Thorn Dart, and has 8 left." in story(played)
