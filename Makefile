@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STAMP := .venv/installed
 
-.PHONY: run test lint lock bench faults
+.PHONY: run test lint lock bench faults forms
 
 run: $(STAMP)
 	$(BIN)/dicefight serve $(ARGS)
@@ -21,6 +21,10 @@ lint: $(STAMP)
 # Kills a busy server 100 times, on each database.
 faults: $(STAMP)
 	$(BIN)/python -m tests.faults.kills 100
+
+# Tries every form in a browser, where `make test` tries every sixth.
+forms: $(STAMP)
+	$(BIN)/pytest -n 2 --every-form tests/browser/test_every_form.py
 
 # Needs Node.js for one of the peers. ARGS picks benchmarks by name.
 bench:

@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--forbid-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--every-form", action="store_true", help="try every form in the browser, and not every sixth")
 
 
 @pytest.hookimpl(wrapper=True)

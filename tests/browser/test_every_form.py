@@ -229,20 +229,22 @@ class Tab:
         return sent.value
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(1200)
 @pytest.mark.parametrize("half", [0, 1])
 def test_every_form_acts_once_on_enter_and_never_over_a_change(
-    visitor, client, fights, places, tmp_path, subtests, half
+    visitor, client, fights, places, tmp_path, subtests, pytestconfig, half
 ):
     Scheduler(fights).do_rounds()
     backups.back_up(fights.database, backup := tmp_path / "start")
     page = visitor("/rules")
     context, other = page.context, page.context.new_page()
     other.route("**/*", lambda route: route.abort() if keeps_the_page_live(route.request) else route.continue_())
-    for trial in TRIALS[half::2]:
+    # The whole sweep takes minutes, so it is left to `make forms`.
+    trials = TRIALS if pytestconfig.getoption("--every-form") else TRIALS[::6]
+    for trial in trials[half::2]:
         with subtests.test(f"{trial.page} {trial.form}"):
             backups.restore(fights, backup, replacing=True)
-            context.add_cookies([{"name": "dicefight", "value": places["cookie"], "url": page.url}])
+            context.add_cookies([{"name": "dicefight", "value": places["cookie"], "url": str(client.base_url)}])
             path = trial.page.format_map(places)
             stale, tab = Tab(other, trial, path, trial.stale or trial.typed), Tab(page, trial, path, trial.typed)
             before = stored(fights)
@@ -270,7 +272,7 @@ def test_every_form_acts_once_on_enter_and_never_over_a_change(
                 for name, value in stale.typed.items() if trial.stale else ():
                     expect(stale.field(name)).to_have_value(value)
         for each in (page, other):
-            each.goto("/rules")
+            each.goto("about:blank")
 
 
 def test_the_trials_cover_every_form(visitor, places):
