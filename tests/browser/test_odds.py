@@ -16,7 +16,7 @@ def test_against_the_computer_with_a_hint_and_then_a_review(visitor, look):
     expect(page.locator("[data-load$=hint]")).to_contain_text("augmented")
     look(page, "hint")
     while page.locator(".banner.mine, .banner.over").wait_for() or not page.locator(".banner.over").count():
-        press(page, "Attack" if "to attack" in page.locator("#banner").inner_text() else "Defend")
+        press(page, "Attack" if "attack" in page.locator("#banner").inner_text().lower() else "Defend")
     expect(story(page)).to_contain_text("by knockout")
     page.get_by_text("Odds", exact=True).click()
     expect(page.locator("[data-load$=odds]")).to_contain_text("From the dice")

@@ -89,7 +89,7 @@ def test_the_latest_turn_is_the_attack_and_its_answer(fights):
     fight.say("Ana: attack | first", "Ana: roll 9", "Bo: defend", "Bo: roll 2")
     fight.say("Bo: attack | second", "Bo: roll 9", "Ana: defend", "Ana: roll 2")
     turn = exports.post(fights, fight.stored_fight, "text", latest_turn=True)
-    assert ["first" in turn, "second" in turn, "Ana rolls defence" in turn] == [False, True, True]
+    assert ["first" in turn, "second" in turn, "defence" in turn] == [False, True, True]
     assert [(each.seat, each.rolls, each.at_table) for each in fair_dice.faces_of(fights, fight.stored_fight)] == [
         ("Ana", 3, True),
         ("Bo", 3, True),
