@@ -60,7 +60,8 @@ def test_a_table_of_spells_goes_into_house_rules(visitor, look, community):
     button(page, "Preview").click()
     look(page, "import-table")
     button(page, "Add them to the set").click()
-    expect(page.get_by_role("listitem").filter(has_text="Our server")).to_contain_text("earth")
+    page.get_by_role("link", name="Our server", exact=True).click()
+    expect(page.get_by_role("main")).to_contain_text("earth")
 
 
 def test_a_referee_confirms_the_games_log_and_a_player_pastes_a_roll(visitor, look, client):
